@@ -1,0 +1,60 @@
+# The compiler settings that every target of the project shares.
+
+include(CheckCSourceCompiles)
+check_c_source_compiles("
+  #if !defined(__GNUC__) || !defined(__x86_64__)
+  #error
+  #endif
+  int main(void) { return 0; }" KICKDRIFT_HAS_256)
+check_c_source_compiles("
+  #if !(defined(__GNUC__) || defined(__clang__))
+  #error
+  #elif !(defined(__SSE2__) || defined(__aarch64__) || defined(__wasm_simd128__))
+  #error
+  #endif
+  int main(void) { return 0; }" KICKDRIFT_HAS_128)
+
+set(KICKDRIFT_WIDTHS 0)
+foreach(bits 128 256)
+  if(KICKDRIFT_HAS_${bits})
+    list(APPEND KICKDRIFT_WIDTHS ${bits})
+  endif()
+endforeach()
+
+function(kickdrift_compile_options target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<BOOL:${KICKDRIFT_WERROR}>:/WX>
+      $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics> $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  else()
+    # These come after an enclosing project's flags. The same bits everywhere need IEEE arithmetic, unfused.
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
+      -Wall -Wextra -Wshadow -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
+      $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes>
+      $<$<BOOL:${KICKDRIFT_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# For code that uses the project's private headers: "base/memory.h", "scene/document.h".
+function(kickdrift_internal_target target)
+  kickdrift_compile_options(${target})
+  list(GET KICKDRIFT_WIDTHS -1 widest)
+  target_compile_definitions(${target} PRIVATE KD_WIDEST_BITS=${widest})
+  target_include_directories(${target} PRIVATE
+    ${kickdrift_SOURCE_DIR}/include ${kickdrift_SOURCE_DIR}/src ${kickdrift_SOURCE_DIR})
+endfunction()
+
+# Compiles *.wide.c files once for each vector width, as the object libraries that `result` then lists.
+function(kickdrift_wide_objects result name)
+  set(targets)
+  foreach(bits ${KICKDRIFT_WIDTHS})
+    add_library(${name}_${bits} OBJECT ${ARGN})
+    kickdrift_internal_target(${name}_${bits})
+    target_compile_definitions(${name}_${bits} PRIVATE KD_WIDE_BITS=${bits})
+    if(bits EQUAL 256)
+      target_compile_options(${name}_${bits} PRIVATE -mavx2)
+    endif()
+    list(APPEND targets ${name}_${bits})
+  endforeach()
+  set(${result} ${targets} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,172 @@
+// Integrators for any system x'' = a(t, x, v), given as a callback over arrays.
+#ifndef KICKDRIFT_INTEGRATE_H
+#define KICKDRIFT_INTEGRATE_H
+
+#include "base.h"
+
+KD_BEGIN_API
+
+/// Values are stable; later releases add methods at the end. docs/integrators.md helps to choose.
+typedef enum kd_method {
+    KD_EXPLICIT_EULER,
+    KD_SYMPLECTIC_EULER,
+    KD_POSITION_VERLET,
+    KD_VELOCITY_VERLET,
+    KD_MIDPOINT,
+    KD_RK4,
+    KD_YOSHIDA4,
+    KD_PEFRL,
+    KD_BLANES_MOAN4,
+    KD_BLANES_MOAN6,
+    KD_KAHAN_LI8,
+    KD_SOFRONIOU10,
+    KD_DOPRI5,
+    KD_DOP853,
+} kd_method;
+
+typedef struct kd_method_info {
+    const char *name;   ///< As in scenes and on the command line: "velocity-verlet".
+    const char *advice; ///< When to use it, in a line.
+    int order;          ///< Halving the step divides the error by 2^order.
+    int evaluations;    ///< Calls of the force in a step, if the force ignores velocity.
+    int evaluations_with_velocity;
+    bool symplectic; ///< The energy error of a conservative system stays bounded.
+    bool adaptive;   ///< It chooses its own steps to meet a tolerance.
+} kd_method_info;
+
+/// NULL past the last method, so counting up from 0 lists them all.
+KD_API const kd_method_info *kd_method_describe(kd_method method);
+
+/// Finds a method by name, in any case and with `-`, `_` or a space between words.
+KD_API kd_status kd_method_find(const char *name, kd_method *method);
+
+/// A view of a system at one moment.
+typedef struct kd_state {
+    double time;
+    const double *position;
+    const double *velocity;
+    size_t count; ///< The length of both arrays.
+    size_t first; ///< In a block of an ensemble, the index that position[0] has in the whole; otherwise 0.
+} kd_state;
+
+/// Writes `state->count` accelerations. It must depend on nothing but the state, since it is also called
+/// at trial states, and its last result is reused. Write a NaN where the state is out of its domain.
+typedef void kd_acceleration_fn(const kd_state *state, double *acceleration, void *user);
+
+typedef enum kd_crossing {
+    KD_CROSSING_EITHER,
+    KD_CROSSING_RISING, ///< From negative to positive in the order of the run, also when time runs backward.
+    KD_CROSSING_FALLING,
+} kd_crossing;
+
+/// A moment to watch for: a function of the state crosses zero. Signs are compared at the ends of each
+/// step, so two crossings within one step hide each other. Leaving zero is not a crossing.
+typedef struct kd_event {
+    double (*value)(const kd_state *state, void *user);
+
+    /// Receives the state at each crossing, in order, and returns true to stop the run there. It must not
+    /// call the integrator. If NULL, every crossing stops the run.
+    bool (*reached)(const kd_state *state, void *user);
+    kd_crossing crossing;
+    void *user;
+} kd_event;
+
+typedef struct kd_integrator_def {
+    size_t count; ///< How many coordinates: 3 for a point in space.
+    kd_acceleration_fn *acceleration;
+    void *user;
+
+    /// A promise that the force depends on time and position alone, which about halves the cost of the
+    /// symplectic methods. The callback then gets a NULL velocity, so the promise cannot fail in silence.
+    bool ignores_velocity;
+
+    double time;            ///< The start. Default 0.
+    const double *position; ///< The start, copied. NULL means zeros.
+    const double *velocity; ///< Likewise.
+
+    kd_method method; ///< Default KD_VELOCITY_VERLET.
+
+    /// The length of a step: positive, whichever way time runs. A fixed-step method needs it. An adaptive
+    /// one tries it first, or finds its own if it is 0.
+    double dt;
+
+    /// Adaptive methods keep each step's error near tolerance * (1 + |value|), as a root mean square over
+    /// positions and velocities. From 1e-16 to 1; default 1e-9.
+    double tolerance;
+    double max_dt; ///< The longest adaptive step, lest it leap a brief force or event. 0 means no limit.
+
+    const kd_event *events; ///< Copied.
+    size_t event_count;
+
+    kd_host host; ///< An integrator starts no threads: the force is the place for them.
+} kd_integrator_def;
+
+typedef struct kd_integrator kd_integrator;
+
+KD_API kd_integrator_def kd_integrator_default(void);
+
+/// Takes all the memory that the integrator will ever need.
+KD_API kd_status kd_integrator_create(const kd_integrator_def *def, kd_integrator **integrator);
+KD_API void kd_integrator_destroy(kd_integrator *integrator);
+
+/// Takes one step toward `until`, which may lie in the past or be infinite. The step is cut short to end
+/// exactly there, or at an event that stops the run. After a failure the state is the last good one.
+KD_API kd_status kd_integrator_step(kd_integrator *integrator, double until);
+
+/// Steps until the time is exactly `until`, an event stops the run or a step fails.
+KD_API kd_status kd_integrator_advance(kd_integrator *integrator, double until);
+
+/// The present state. Its arrays last until the integrator next moves.
+KD_API kd_state kd_integrator_state(const kd_integrator *integrator);
+
+/// The state at any time within the last step, about as accurate as the step itself. Sampling never changes
+/// the run. The arrays last until the integrator next samples or moves.
+KD_API kd_status kd_integrator_sample(kd_integrator *integrator, double time, kd_state *state);
+
+/// Restarts from a new state, as after a bounce or a change to the force. NULL keeps an array as it is.
+KD_API kd_status kd_integrator_set_state(kd_integrator *integrator, double time, const double *position,
+                                         const double *velocity);
+
+/// Changes the step of a fixed-step method, or the next step that an adaptive one tries.
+KD_API kd_status kd_integrator_set_dt(kd_integrator *integrator, double dt);
+
+typedef struct kd_integrator_report {
+    uint64_t steps;
+    uint64_t rejected_steps; ///< Trials that an adaptive method threw away.
+    uint64_t evaluations;    ///< Calls of the force, but for those that served samples and events.
+    double dt;               ///< The length of the next step; 0 while an adaptive method has yet to choose.
+    ptrdiff_t stop_event;    ///< The index of the event that ended the last step, or -1.
+    ptrdiff_t failed_coordinate; ///< The coordinate to blame if the last step failed, or -1.
+} kd_integrator_report;
+
+KD_API kd_integrator_report kd_integrator_get_report(const kd_integrator *integrator);
+
+/// An ensemble advances many independent systems held in your own arrays, a cache-sized block at a time.
+/// The callback sees one block, which `state->first` locates, and with threads it sees several at once.
+typedef struct kd_ensemble_def {
+    size_t system_size; ///< Coordinates in each system, adjacent in the arrays. Default 1.
+    kd_acceleration_fn *acceleration;
+    void *user;
+    bool ignores_velocity; ///< As in kd_integrator_def.
+    kd_method method;      ///< A fixed-step one. Default KD_VELOCITY_VERLET.
+    kd_host host;
+} kd_ensemble_def;
+
+typedef struct kd_ensemble kd_ensemble;
+
+KD_API kd_ensemble_def kd_ensemble_default(void);
+KD_API kd_status kd_ensemble_create(const kd_ensemble_def *def, kd_ensemble **ensemble);
+KD_API void kd_ensemble_destroy(kd_ensemble *ensemble);
+
+/// Takes `steps` steps of `dt`, which may be negative, from `time`, in place. Both arrays hold
+/// `systems * system_size` numbers. Many steps in one call are faster, and round less, than one a call.
+/// A system that turns non-finite is left as it was and the others advance; the call then fails.
+KD_API kd_status kd_ensemble_advance(kd_ensemble *ensemble, double *position, double *velocity,
+                                     size_t systems, double time, double dt, int steps);
+
+/// The first system that the last call left behind, or -1.
+KD_API ptrdiff_t kd_ensemble_failed_system(const kd_ensemble *ensemble);
+
+KD_END_API
+
+#endif

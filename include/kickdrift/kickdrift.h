@@ -1,0 +1,10 @@
+// All of kickdrift. Each header below also stands alone.
+#ifndef KICKDRIFT_KICKDRIFT_H
+#define KICKDRIFT_KICKDRIFT_H
+
+#include "base.h"
+#include "gravity.h"
+#include "integrate.h"
+#include "math.h"
+
+#endif

@@ -1,0 +1,78 @@
+// A scene in motion. Every kind of scene answers these calls, so no tool branches on the kind.
+#pragma once
+
+#include "kickdrift/integrate.h"
+#include "scene/document.h"
+
+typedef struct simulation simulation;
+
+// What a tool may choose over the scene's own keys, without touching the document. Zero leaves a key alone.
+typedef struct simulation_options {
+    bool overrides_method;
+    kd_method method;
+    double dt, tolerance, duration;
+    kd_host host;
+} simulation_options;
+
+// Reads and checks the whole scene; a failure is bad input. The document must outlive the simulation, and
+// may serve several.
+bool simulation_create(const document *scene, const simulation_options *options, simulation **created,
+                       problem *out);
+void simulation_destroy(simulation *sim);
+
+// What stays the same throughout a run.
+typedef struct simulation_info {
+    const char *kind;
+    const char *title; // the scene's own, or NULL
+    double duration;
+    double dt; // 0 where an adaptive method finds its own
+    double tolerance;
+    bool has_method; // it is advanced by one of the integrators, so methods can race on it
+    kd_method method;
+    bool uses_velocity; // in its forces
+    bool has_energy;
+    bool is_spatial; // rows are points in space, best drawn as paths; otherwise values, drawn against time
+    int extra_count; // columns of a trace after vz
+    const char *extra_names[2];
+} simulation_info;
+
+const simulation_info *simulation_describe(const simulation *sim);
+
+// Steps on until the time has reached or passed `time`, or `max_steps` were taken. Only the last step of the
+// whole run is cut short, to end exactly at the duration, so how a run is divided into calls never changes
+// it. A failure is a failed run; its message names the time and the body.
+bool simulation_advance(simulation *sim, double time, uint64_t max_steps, problem *out);
+
+typedef struct simulation_progress {
+    double time;
+    uint64_t steps, evaluations;
+} simulation_progress;
+
+simulation_progress simulation_get_progress(const simulation *sim);
+
+typedef struct frame_row {
+    const char *name;
+    double position[3], velocity[3];
+    double extra[2];
+    int dimensions; // how many of the three components mean something: 1 for a variable
+    bool fixed;
+} frame_row;
+
+// Lasts until the simulation is next sampled or advanced.
+typedef struct frame {
+    double time;
+    const frame_row *rows;
+    size_t count;
+} frame;
+
+// The state at a time within the last step. It never changes the run.
+bool simulation_sample(simulation *sim, double time, frame *sampled, problem *out);
+
+// Of the present state. NaN where the scene has no energy, or it is not finite.
+double simulation_energy(simulation *sim);
+
+// (E - E0) / |E0| of the present state; the plain difference if E0 is 0.
+double simulation_energy_drift(simulation *sim);
+
+// Of the present state's numbers; names play no part.
+uint64_t simulation_hash(const simulation *sim);
