@@ -46,6 +46,7 @@ bool simulation_advance(simulation *sim, double time, uint64_t max_steps, proble
 typedef struct simulation_progress {
     double time;
     uint64_t steps, evaluations;
+    bool finished; // at the duration, or earlier where the scene says when to stop; advancing does no more
 } simulation_progress;
 
 simulation_progress simulation_get_progress(const simulation *sim);
