@@ -1,0 +1,113 @@
+// Locating the moments at which the user's functions cross zero.
+#include "integrate/integrator.h"
+
+// How far into a step to look for the sign of a function that starts it at zero.
+#define PROBE_FRACTION 0x1p-26
+
+typedef struct reading {
+    double time, value;
+} reading;
+
+static double value_at_point(const kd_integrator *integrator, const kd_watch *watch, const kd_point *point) {
+    kd_state state = kd_point_state(point, integrator->stepper.count);
+    return watch->event.value(&state, watch->event.user);
+}
+
+static reading read_at(kd_integrator *integrator, const kd_watch *watch, double time) {
+    return (reading){
+        time, kd_interpolate(integrator, time) ? value_at_point(integrator, watch, integrator->aside) : NAN};
+}
+
+static bool has_crossed(double before, double after) {
+    return (before < 0 && after >= 0) || (before > 0 && after <= 0);
+}
+
+static bool is_between(double time, double a, double b) {
+    return (a < time && time < b) || (b < time && time < a);
+}
+
+// False position, with the Illinois rule and every fourth round a bisection. It returns the far end of the
+// last bracket, where the crossing has happened, so a run that goes on from there does not meet it again.
+static double locate(kd_integrator *integrator, const kd_watch *watch, reading early, reading late) {
+    const double sign = early.value;
+    const double enough = DBL_EPSILON * fabs(integrator->last_h);
+    const reading *moved_last = NULL;
+    for (int round = 1; late.value != 0 && fabs(late.time - early.time) > enough; round++) {
+        double time = early.time + (late.time - early.time) * (early.value / (early.value - late.value));
+        if (round % 4 == 0 || !is_between(time, early.time, late.time))
+            time = early.time + (late.time - early.time) / 2;
+        if (!is_between(time, early.time, late.time))
+            break;
+        reading middle = read_at(integrator, watch, time);
+        reading *moved = has_crossed(sign, middle.value) ? &late : &early;
+        *moved = middle;
+        if (moved == moved_last)
+            (moved == &late ? &early : &late)->value /= 2;
+        moved_last = moved;
+    }
+    return late.time;
+}
+
+static double find_crossing(kd_integrator *integrator, kd_watch *watch) {
+    reading early = {integrator->before->time, watch->value};
+    reading late = {integrator->now->time, value_at_point(integrator, watch, integrator->now)};
+    watch->value = late.value;
+
+    // A ball that leaves the floor may be back within the step.
+    if (early.value == 0) {
+        double lead = fabs(integrator->last_h) * PROBE_FRACTION + 4 * kd_time_grain(early.time);
+        double time = early.time + copysign(lead, integrator->last_h);
+        if (is_between(time, early.time, late.time))
+            early = read_at(integrator, watch, time);
+    }
+    kd_crossing unwanted = early.value < 0 ? KD_CROSSING_FALLING : KD_CROSSING_RISING;
+    if (!has_crossed(early.value, late.value) || watch->event.crossing == unwanted)
+        return NAN;
+    return locate(integrator, watch, early, late);
+}
+
+static kd_watch *earliest_crossing(kd_integrator *integrator) {
+    kd_watch *earliest = NULL;
+    for (kd_watch *watch = integrator->watches; watch < integrator->watches + integrator->watch_count;
+         watch++)
+        if (!isnan(watch->crossing) &&
+            (!earliest || is_between(watch->crossing, integrator->before->time, earliest->crossing)))
+            earliest = watch;
+    return earliest;
+}
+
+void kd_watches_restart(kd_integrator *integrator) {
+    for (size_t i = 0; i < integrator->watch_count; i++) {
+        kd_watch *watch = &integrator->watches[i];
+        // The event that stopped the run is at zero but for rounding, whose sign means nothing.
+        bool at_zero = (ptrdiff_t)i == integrator->report.stop_event;
+        watch->value = at_zero ? 0 : value_at_point(integrator, watch, integrator->now);
+    }
+}
+
+void kd_watches_follow_step(kd_integrator *integrator) {
+    for (size_t i = 0; i < integrator->watch_count; i++)
+        integrator->watches[i].crossing = find_crossing(integrator, &integrator->watches[i]);
+
+    // Crossings at the very moment of a stop are still reported, for the run will not see them again.
+    kd_point *point = NULL;
+    ptrdiff_t *stop_event = &integrator->report.stop_event;
+    for (kd_watch *watch; (watch = earliest_crossing(integrator)); watch->crossing = NAN) {
+        if (*stop_event >= 0 && watch->crossing != point->time)
+            break;
+        bool inside = watch->crossing != integrator->now->time && kd_interpolate(integrator, watch->crossing);
+        point = inside ? integrator->aside : integrator->now;
+        kd_state state = kd_point_state(point, integrator->stepper.count);
+        bool stops = !watch->event.reached || watch->event.reached(&state, watch->event.user);
+        if (stops && *stop_event < 0)
+            *stop_event = watch - integrator->watches;
+    }
+    if (*stop_event < 0)
+        return;
+    if (point == integrator->aside) {
+        integrator->aside = integrator->now;
+        integrator->now = point;
+        integrator->time_error = 0;
+    }
+    kd_watches_restart(integrator);
+}

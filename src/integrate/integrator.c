@@ -1,0 +1,186 @@
+// The life of an integrator, and the public calls that move and read it.
+#include "integrate/integrator.h"
+
+#include "base/host.h"
+#include "base/memory.h"
+#include "base/status.h"
+
+#include <string.h>
+
+ptrdiff_t kd_first_not_finite(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return (ptrdiff_t)i;
+    return -1;
+}
+
+kd_integrator_def kd_integrator_default(void) {
+    return (kd_integrator_def){.method = KD_VELOCITY_VERLET, .tolerance = 1e-9};
+}
+
+static kd_status check_def(const kd_integrator_def *def) {
+    KD_TRY(kd_host_check(&def->host));
+    const kd_method_info *method = kd_method_describe(def->method);
+    KD_REQUIRE(method, "def.method is not a kd_method");
+    KD_REQUIRE(def->count > 0, "def.count must be at least 1");
+    KD_REQUIRE(def->dt >= 0 && isfinite(def->dt),
+               "def.dt must be positive and finite; to go back in time, step toward an earlier one");
+    KD_REQUIRE(def->dt > 0 || method->adaptive, "def.dt must be given for a fixed-step method");
+    KD_REQUIRE(!method->adaptive || (def->tolerance >= 1e-16 && def->tolerance <= 1),
+               "def.tolerance must be from 1e-16 to 1");
+    KD_REQUIRE(def->max_dt >= 0, "def.max_dt must be positive, or 0 for no limit");
+    KD_REQUIRE(def->events || def->event_count == 0,
+               "def.events must not be NULL when def.event_count is not 0");
+    for (size_t i = 0; i < def->event_count; i++) {
+        KD_REQUIRE(def->events[i].value, "an event's value must not be NULL");
+        KD_REQUIRE((unsigned)def->events[i].crossing <= KD_CROSSING_FALLING,
+                   "an event's crossing is not a kd_crossing");
+    }
+    return KD_OK;
+}
+
+static kd_status set_up(kd_integrator *integrator, const kd_integrator_def *def) {
+    kd_stepper_def stepper = {.method = def->method,
+                              .force = def->acceleration,
+                              .user = def->user,
+                              .ignores_velocity = def->ignores_velocity,
+                              .capacity = def->count,
+                              .points = integrator->points,
+                              .point_count = 3,
+                              .host = &def->host};
+    KD_TRY(kd_stepper_init(&integrator->stepper, &stepper, &integrator->arrays));
+    integrator->now = &integrator->points[0];
+    integrator->before = &integrator->points[1];
+    integrator->aside = &integrator->points[2];
+    integrator->report = (kd_integrator_report){.dt = def->dt, .stop_event = -1, .failed_coordinate = -1};
+    integrator->tolerance = def->tolerance;
+    integrator->max_dt = def->max_dt > 0 ? def->max_dt : INFINITY;
+
+    const kd_tableau *tableau = integrator->stepper.scheme->tableau;
+    for (int row = 0; tableau && row < tableau->error_rows; row++)
+        integrator->error_blends[row] = kd_blend_of(tableau, tableau->error[row], 0);
+    integrator->watch_count = def->event_count;
+    for (size_t i = 0; i < def->event_count; i++)
+        integrator->watches[i].event = def->events[i];
+    return kd_integrator_set_state(integrator, def->time, def->position, def->velocity);
+}
+
+kd_status kd_integrator_create(const kd_integrator_def *def, kd_integrator **integrator) {
+    KD_REQUIRE(def && integrator, "def and integrator must not be NULL");
+    *integrator = NULL;
+    KD_TRY(check_def(def));
+    kd_integrator *made =
+        kd_allocate(&def->host.allocator, 1, sizeof *made + def->event_count * sizeof(kd_watch));
+    if (!made)
+        return kd_out_of_memory();
+    made->allocator = def->host.allocator;
+    kd_status status = set_up(made, def);
+    if (status)
+        kd_integrator_destroy(made);
+    else
+        *integrator = made;
+    return status;
+}
+
+void kd_integrator_destroy(kd_integrator *integrator) {
+    if (!integrator)
+        return;
+    kd_release(&integrator->allocator, integrator->arrays);
+    kd_release(&integrator->allocator, integrator);
+}
+
+kd_status kd_integrator_set_state(kd_integrator *integrator, double time, const double *position,
+                                  const double *velocity) {
+    KD_REQUIRE(integrator, "integrator must not be NULL");
+    size_t count = integrator->stepper.count;
+    KD_REQUIRE(isfinite(time), "time must be finite");
+    KD_REQUIRE(!position || kd_first_not_finite(position, count) < 0, "every position must be finite");
+    KD_REQUIRE(!velocity || kd_first_not_finite(velocity, count) < 0, "every velocity must be finite");
+
+    // Through scratch arrays, since the caller's may be our own.
+    kd_point *now = integrator->now;
+    memcpy(integrator->stepper.x, position ? position : now->x, count * sizeof(double));
+    memcpy(integrator->stepper.v, velocity ? velocity : now->v, count * sizeof(double));
+    memcpy(now->x, integrator->stepper.x, count * sizeof(double));
+    memcpy(now->v, integrator->stepper.v, count * sizeof(double));
+    kd_point_restart(now, time, count);
+    integrator->time_error = 0;
+    integrator->last_h = 0;
+    kd_watches_restart(integrator);
+    return KD_OK;
+}
+
+kd_status kd_integrator_set_dt(kd_integrator *integrator, double dt) {
+    KD_REQUIRE(integrator, "integrator must not be NULL");
+    KD_REQUIRE(dt > 0 && isfinite(dt), "dt must be positive and finite");
+    integrator->report.dt = dt;
+    return KD_OK;
+}
+
+kd_status kd_integrator_step(kd_integrator *integrator, double until) {
+    KD_REQUIRE(integrator, "integrator must not be NULL");
+    KD_REQUIRE(!isnan(until), "until must be a number");
+    if (until == integrator->now->time)
+        return KD_OK;
+    integrator->report.stop_event = integrator->report.failed_coordinate = -1;
+    integrator->last_h = 0;
+    bool adaptive = integrator->stepper.scheme->info.adaptive;
+    KD_TRY(adaptive ? kd_adaptive_step(integrator, until) : kd_fixed_step(integrator, until));
+
+    kd_point *arrived = integrator->before;
+    integrator->before = integrator->now;
+    integrator->now = arrived;
+    integrator->report.steps++;
+    if (integrator->watch_count > 0)
+        kd_watches_follow_step(integrator);
+    return KD_OK;
+}
+
+kd_status kd_integrator_advance(kd_integrator *integrator, double until) {
+    KD_REQUIRE(integrator, "integrator must not be NULL");
+    KD_REQUIRE(!isinf(until) || integrator->watch_count > 0,
+               "until must be finite, unless an event can stop the run");
+    do
+        KD_TRY(kd_integrator_step(integrator, until));
+    while (integrator->now->time != until && integrator->report.stop_event < 0);
+    return KD_OK;
+}
+
+kd_state kd_integrator_state(const kd_integrator *integrator) {
+    return integrator ? kd_point_state(integrator->now, integrator->stepper.count) : (kd_state){0};
+}
+
+// A fixed-step method samples by a shorter step from the same start, which is as accurate as the real one.
+bool kd_interpolate(kd_integrator *integrator, double time) {
+    kd_stepper *stepper = &integrator->stepper;
+    uint64_t evaluations = stepper->evaluations;
+    integrator->aside->time = time;
+    bool finite =
+        stepper->scheme->info.adaptive
+            ? kd_dense_output(integrator, time)
+            : stepper->step(stepper, integrator->before, integrator->aside, time - integrator->before->time);
+    stepper->evaluations = evaluations;
+    return finite;
+}
+
+kd_status kd_integrator_sample(kd_integrator *integrator, double time, kd_state *state) {
+    KD_REQUIRE(integrator && state, "integrator and state must not be NULL");
+    const kd_point *point = integrator->now;
+    double begin = integrator->last_h != 0 ? integrator->before->time : point->time, end = point->time;
+    KD_REQUIRE((time >= begin && time <= end) || (time <= begin && time >= end),
+               "time must lie within the last step");
+    if (time != end)
+        point = time == begin ? integrator->before : integrator->aside;
+    if (point == integrator->aside && !kd_interpolate(integrator, time))
+        KD_FAIL(KD_CODE_NOT_FINITE, "the force is not finite on the way to the sample");
+    *state = kd_point_state(point, integrator->stepper.count);
+    return KD_OK;
+}
+
+kd_integrator_report kd_integrator_get_report(const kd_integrator *integrator) {
+    if (!integrator)
+        return (kd_integrator_report){.stop_event = -1, .failed_coordinate = -1};
+    kd_integrator_report report = integrator->report;
+    report.evaluations = integrator->stepper.evaluations;
+    return report;
+}

@@ -1,0 +1,57 @@
+// The integrator, as its own files see it.
+#pragma once
+
+#include "integrate/stepper.h"
+
+#include <float.h>
+#include <math.h>
+
+typedef struct kd_watch {
+    kd_event event;
+    double value;    // at the present point; 0 where its sign is not to be trusted
+    double crossing; // the time of one that has yet to be reported, or NaN
+} kd_watch;
+
+struct kd_integrator {
+    kd_stepper stepper;
+    kd_point points[3];
+    kd_point *now, *before, *aside; // `aside` holds samples
+    double time_error;              // what rounding took from the sum of fixed steps
+    double last_h;                  // of the step from `before`; 0 if there is none to sample
+    kd_integrator_report report;
+
+    // Adaptive methods.
+    double tolerance, max_dt;
+    kd_blend error_blends[2];
+    bool has_dense_stages;
+
+    kd_allocator allocator;
+    void *arrays;
+    size_t watch_count;
+    kd_watch watches[];
+};
+
+// A span that is a few roundings of the time, and so too short to mean anything.
+static inline double kd_time_grain(double time) {
+    return 8 * DBL_EPSILON * fabs(time) + DBL_MIN;
+}
+
+// The index of the first number that is not finite, or -1.
+ptrdiff_t kd_first_not_finite(const double *values, size_t count);
+
+// Both write the step from `now` to `before`, and its length to `last_h`; the caller swaps the two.
+kd_status kd_fixed_step(kd_integrator *integrator, double until);
+kd_status kd_adaptive_step(kd_integrator *integrator, double until);
+
+// Takes a failed step again, watching for the first coordinate to go wrong before it spoils the rest.
+ptrdiff_t kd_blame_step(kd_integrator *integrator, double h);
+
+// Fills `aside` for a time within the last step. False if the result is not finite.
+bool kd_interpolate(kd_integrator *integrator, double time);
+bool kd_dense_output(kd_integrator *integrator, double time);
+
+// Reads the events' values at a new start.
+void kd_watches_restart(kd_integrator *integrator);
+
+// Reports the crossings of the last step, and cuts it short at one that stops the run.
+void kd_watches_follow_step(kd_integrator *integrator);

@@ -1,0 +1,106 @@
+#include "integrate/stepper.h"
+
+#include "base/host.h"
+#include "base/memory.h"
+#include "base/status.h"
+
+#include <string.h>
+
+// A vector load stalls on numbers that the callback has just stored one by one, which costs a small system
+// more than the vector saves.
+#define FEWEST_FOR_VECTORS 8
+
+#define MOST_COORDINATES (SIZE_MAX / 1024)
+
+kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAGES], double c) {
+    kd_blend blend = {.c = c};
+    for (int j = 0; j < tableau->rows; j++) {
+        double x_weight = 0;
+        for (int i = j + 1; i < tableau->rows; i++)
+            x_weight += weights[i] * tableau->a[i][j];
+        if (weights[j] != 0 || x_weight != 0)
+            blend.terms[blend.count++] = (struct kd_blend_term){j, weights[j], x_weight};
+    }
+    return blend;
+}
+
+static void choose_kernels(kd_stepper *stepper, kd_simd simd) {
+    const kd_splitting_kernels *splitting = KD_WIDE_SELECT(kd_splitting_steps, simd);
+    const kd_stormer_kernels *stormer = KD_WIDE_SELECT(kd_stormer, simd);
+    stepper->runge_kutta = KD_WIDE_SELECT(kd_runge_kutta, simd);
+    // A method of first order has no order to lose.
+    bool tracks_velocity = !stepper->ignores_velocity && stepper->scheme->info.order > 1;
+    switch (stepper->scheme->family) {
+    case KD_FAMILY_RUNGE_KUTTA: stepper->step = stepper->runge_kutta->step; break;
+    case KD_FAMILY_SPLITTING:
+        stepper->step = tracks_velocity ? splitting->step_with_velocity : splitting->step;
+        break;
+    case KD_FAMILY_STORMER: stepper->step = stormer->step; break;
+    }
+}
+
+// Lists the places that need an array, and returns how many there are.
+static size_t list_arrays(kd_stepper *stepper, const kd_stepper_def *def, double **places[]) {
+    size_t count = 0;
+    for (kd_point *point = def->points; point < def->points + def->point_count; point++) {
+        double **of_point[] = {&point->x, &point->v, &point->x_error, &point->v_error, &point->a};
+        memcpy(places + count, of_point, sizeof of_point);
+        count += KD_COUNT_OF(of_point);
+        if (stepper->scheme->family == KD_FAMILY_STORMER)
+            places[count++] = &point->mean_v;
+    }
+    double **scratch[] = {&stepper->x, &stepper->v, &stepper->dx, &stepper->dv, &stepper->dw};
+    memcpy(places + count, scratch, sizeof scratch);
+    count += KD_COUNT_OF(scratch);
+
+    // A tableau's first and closing stages are the forces of the two points.
+    const kd_tableau *tableau = stepper->scheme->tableau;
+    for (int row = 1; tableau && row < tableau->rows; row++)
+        if (row != tableau->stages)
+            places[count++] = &stepper->stage_force[row];
+    return count;
+}
+
+kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void **memory) {
+    KD_TRY(kd_host_check(def->host));
+    KD_REQUIRE(def->force, "def.acceleration must not be NULL");
+    KD_REQUIRE(kd_scheme_of(def->method), "def.method is not a kd_method");
+    if (def->capacity > MOST_COORDINATES)
+        return kd_out_of_memory();
+    *stepper = (kd_stepper){.scheme = kd_scheme_of(def->method),
+                            .force = def->force,
+                            .user = def->user,
+                            .ignores_velocity = def->ignores_velocity,
+                            .count = def->capacity};
+    choose_kernels(stepper, def->capacity < FEWEST_FOR_VECTORS ? KD_SIMD_NONE : def->host->simd);
+
+    // An odd number of cache lines to an array keeps like elements from sharing a cache set.
+    const size_t line = KD_CACHE_LINE / sizeof(double);
+    size_t stride = kd_round_up(def->capacity, line) | line;
+    double **places[64];
+    size_t arrays = list_arrays(stepper, def, places);
+    const kd_tableau *tableau = stepper->scheme->tableau;
+    size_t rows = tableau ? (size_t)tableau->rows : 0;
+    double *block =
+        kd_allocate(&def->host->allocator, 1, arrays * stride * sizeof(double) + rows * sizeof(kd_blend));
+    if (!block)
+        return kd_out_of_memory();
+
+    for (size_t i = 0; i < arrays; i++)
+        *places[i] = block + i * stride;
+    stepper->rows = (kd_blend *)(block + arrays * stride);
+    for (size_t row = 0; row < rows; row++)
+        stepper->rows[row] = kd_blend_of(tableau, tableau->a[row], tableau->c[row]);
+    *memory = block;
+    return KD_OK;
+}
+
+void kd_point_restart(kd_point *point, double time, size_t count) {
+    point->time = time;
+    point->has_force = false;
+    point->last_h = 0;
+    memset(point->x_error, 0, count * sizeof(double));
+    memset(point->v_error, 0, count * sizeof(double));
+    if (point->mean_v)
+        memcpy(point->mean_v, point->v, count * sizeof(double));
+}

@@ -1,0 +1,112 @@
+// One step of any method, from one point to another. It holds no state of the system, so the same stepper
+// takes real steps, trial steps and the side steps that serve sampling.
+#pragma once
+
+#include "base/dispatch.h"
+#include "integrate/scheme.h"
+
+// A state, with what the next step needs to know of the steps before.
+typedef struct kd_point {
+    double time;
+    double *x, *v;
+    double *x_error, *v_error; // what rounding took from the sums so far (Kahan)
+    double *a;                 // the force here, once `has_force`
+    bool has_force;
+    double *mean_v, last_h; // Stormer's method alone: (x - x_previous) / last_h
+} kd_point;
+
+// A tableau applied to x'' = a needs no stage velocities kept, for a stage is
+//     v + h sum_j A_ij a_j   and   x + c_i h v + h^2 sum_j (A^2)_ij a_j.
+// A blend is one such pair of sums, with its zero terms left out.
+typedef struct kd_blend {
+    double c;
+    int count;
+    struct kd_blend_term {
+        int stage;
+        double v_weight, x_weight;
+    } terms[KD_MAX_STAGES];
+} kd_blend;
+
+typedef struct kd_stepper kd_stepper;
+
+// Fills `to`, whose time the caller has set. False if the result is not finite.
+typedef bool kd_step_fn(kd_stepper *stepper, kd_point *from, kd_point *to, double h);
+
+struct kd_stepper {
+    const kd_scheme *scheme;
+    kd_step_fn *step;
+    const struct kd_runge_kutta_kernels *runge_kutta;
+
+    kd_acceleration_fn *force;
+    void *user;
+    bool ignores_velocity;
+    size_t count, first;
+    uint64_t evaluations;
+
+    double *x, *v;        // the state at a stage
+    double *dx, *dv, *dw; // changes since the step began
+    double *stage_force[KD_MAX_STAGES];
+    kd_blend *rows; // of the tableau
+};
+
+typedef struct kd_stepper_def {
+    kd_method method;
+    kd_acceleration_fn *force;
+    void *user;
+    bool ignores_velocity;
+    size_t capacity;
+    kd_point *points; // get their arrays from the same memory
+    int point_count;
+    const kd_host *host;
+} kd_stepper_def;
+
+// Checks the method, the force and the host. `*memory` is then the one block to release.
+kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void **memory);
+
+// Forgets the steps before, after x or v was written.
+void kd_point_restart(kd_point *point, double time, size_t count);
+
+kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAGES], double c);
+
+static inline kd_state kd_point_state(const kd_point *point, size_t count) {
+    return (kd_state){point->time, point->x, point->v, count, 0};
+}
+
+static inline void kd_evaluate(kd_stepper *stepper, double time, const double *x, const double *v,
+                               double *a) {
+    kd_state state = {time, x, stepper->ignores_velocity ? NULL : v, stepper->count, stepper->first};
+    stepper->force(&state, a, stepper->user);
+    stepper->evaluations++;
+}
+
+static inline double *kd_force_at(kd_stepper *stepper, kd_point *point) {
+    if (!point->has_force)
+        kd_evaluate(stepper, point->time, point->x, point->v, point->a);
+    point->has_force = true;
+    return point->a;
+}
+
+typedef struct kd_runge_kutta_kernels {
+    kd_step_fn *step;
+
+    // Evaluates the force at one row of the tableau.
+    void (*stage)(kd_stepper *stepper, const kd_point *from, int row, double h);
+
+    // Leaves a blend in dx and dv.
+    void (*change)(kd_stepper *stepper, const kd_point *from, const kd_blend *blend, double h);
+
+    // to = from + a blend. False if that is not finite.
+    bool (*finish)(kd_stepper *stepper, const kd_point *from, kd_point *to, const kd_blend *blend, double h);
+} kd_runge_kutta_kernels;
+
+typedef struct kd_splitting_kernels {
+    kd_step_fn *step, *step_with_velocity;
+} kd_splitting_kernels;
+
+typedef struct kd_stormer_kernels {
+    kd_step_fn *step;
+} kd_stormer_kernels;
+
+KD_WIDE_DECLARE(kd_runge_kutta_kernels, kd_runge_kutta);
+KD_WIDE_DECLARE(kd_splitting_kernels, kd_splitting_steps);
+KD_WIDE_DECLARE(kd_stormer_kernels, kd_stormer);

@@ -1,0 +1,35 @@
+// Position Verlet, for a step that may change:
+//     x' = x + (x - x_previous) h / h_previous + a h (h + h_previous) / 2.
+// The difference of positions would cancel most of their digits, so it is carried along instead, as the
+// last step's mean velocity (Henrici's summed form). The velocity is derived, and feeds only the force.
+#include "integrate/sums.h"
+
+static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, double h) {
+    const double *a = kd_force_at(stepper, from);
+    const kd_point start = *from, end = *to;
+    size_t count = stepper->count;
+    double kick = (h + from->last_h) / 2;
+    for (size_t i = 0; i < count; i += DOUBLE_LANES) {
+        wide_double dv = kick * wd_load(a + i) + wd_load(start.v_error + i);
+        wide_double mean_v =
+            store_compensated(end.mean_v + i, end.v_error + i, wd_load(start.mean_v + i), dv);
+        store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i),
+                          h * mean_v + wd_load(start.x_error + i));
+    }
+
+    if (!stepper->ignores_velocity)
+        add_scaled(count, stepper->v, start.v, h, a);
+    kd_evaluate(stepper, end.time, end.x, stepper->v, end.a);
+    to->has_force = stepper->ignores_velocity;
+    to->last_h = h;
+
+    wide_double tainted = wd_zero();
+    for (size_t i = 0; i < count; i += DOUBLE_LANES) {
+        wide_double v = wd_load(end.mean_v + i) + (h / 2) * wd_load(end.a + i);
+        wd_store(end.v + i, v);
+        tainted = taint(tainted, wd_load(end.x + i), v);
+    }
+    return is_untainted(tainted);
+}
+
+const kd_stormer_kernels KD_WIDE_NAME(kd_stormer) = {stormer_step};

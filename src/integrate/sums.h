@@ -1,0 +1,30 @@
+// What the stepping kernels share. Arrays are padded, so a loop may finish its last vector.
+#pragma once
+
+#include "base/wide.h"
+#include "integrate/stepper.h"
+
+// Stores start + change, and what the rounding of that sum lost. The change includes the loss before it.
+KD_WIDE_INLINE wide_double store_compensated(double *sum, double *error, wide_double start,
+                                             wide_double change) {
+    wide_double rounded = start + change;
+    wd_store(sum, rounded);
+    wd_store(error, (start - rounded) + change);
+    return rounded;
+}
+
+// Zero while all that went in was finite; NaN ever after.
+KD_WIDE_INLINE wide_double taint(wide_double so_far, wide_double x, wide_double v) {
+    return so_far + (x * 0.0 + v * 0.0);
+}
+
+KD_WIDE_INLINE bool is_untainted(wide_double tainted) {
+    return wd_all(wd_equal(tainted, wd_zero()));
+}
+
+// out = base + scale * rate
+KD_WIDE_INLINE void add_scaled(size_t count, double *out, const double *base, double scale,
+                               const double *rate) {
+    for (size_t i = 0; i < count; i += DOUBLE_LANES)
+        wd_store(out + i, wd_load(base + i) + scale * wd_load(rate + i));
+}
