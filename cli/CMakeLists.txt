@@ -1,0 +1,20 @@
+find_path(YAML_INCLUDE_DIR yaml.h)
+find_library(YAML_LIBRARY yaml)
+if(NOT YAML_INCLUDE_DIR OR NOT YAML_LIBRARY)
+  message(FATAL_ERROR "The command-line tool needs libyaml: libyaml-dev on Debian and Ubuntu, libyaml-devel on "
+    "Fedora, libyaml in Homebrew. To build the library alone, pass -DKICKDRIFT_CLI=OFF.")
+endif()
+
+# Everything but main(), so that tests can link it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(kickdrift_cli_parts STATIC ${sources})
+kickdrift_internal_target(kickdrift_cli_parts)
+target_compile_definitions(kickdrift_cli_parts PUBLIC _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
+target_include_directories(kickdrift_cli_parts SYSTEM PUBLIC ${YAML_INCLUDE_DIR})
+target_link_libraries(kickdrift_cli_parts PUBLIC kickdrift_analysis kickdrift_scene ${YAML_LIBRARY})
+
+add_executable(kickdrift_cli main.c)
+kickdrift_internal_target(kickdrift_cli)
+target_link_libraries(kickdrift_cli PRIVATE kickdrift_cli_parts)
+set_target_properties(kickdrift_cli PROPERTIES OUTPUT_NAME kickdrift RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

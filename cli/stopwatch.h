@@ -1,0 +1,5 @@
+// Elapsed time, untouched by changes to the date.
+#pragma once
+
+// Seconds since some fixed moment.
+double stopwatch_now(void);
