@@ -32,6 +32,8 @@ KD_API kd_status kd_gravity_accelerations(kd_gravity *gravity, const double *pos
 
 /// Kinetic plus potential energy. Where no body with mass is ever accelerated (probes around one star, or
 /// among fixed ones) that says nothing, and this is the massless bodies' energy per unit mass instead.
+/// What fixed bodies hold among themselves never changes and is left out. If just one body with mass is
+/// never accelerated, velocities are taken relative to it.
 KD_API kd_status kd_gravity_energy(kd_gravity *gravity, const kd_state *state, double *energy);
 
 KD_API kd_status kd_gravity_momentum(const kd_gravity *gravity, const kd_state *state, double momentum[3]);

@@ -1,0 +1,90 @@
+// The inside of a kd_gravity: the bodies sorted by the part they play, and the ways to sum their pull.
+#pragma once
+
+#include "kickdrift/gravity.h"
+
+#include "base/dispatch.h"
+#include "base/workers.h"
+
+#include <math.h>
+
+// Up to this many bodies, plain loops over the caller's arrays beat copying into columns for the kernels.
+#define KD_FEW_BODIES 12
+
+// The longest span that `attract` takes. Its columns then stay in the first-level cache.
+#define KD_LARGEST_TILE 256
+
+// Bodies that play the same part, as columns padded to a whole vector.
+typedef struct kd_bodies {
+    size_t count;
+    size_t *offset; // of each body's x in the caller's arrays
+    double *mass;
+    double *gm; // G * mass
+    double *x, *y, *z;
+    double *ax, *ay, *az;
+    double *depth; // minus the potential
+} kd_bodies;
+
+// The bodies from `begin`, a multiple of KD_MAX_DOUBLE_LANES, up to `end`.
+typedef struct kd_span {
+    size_t begin, end;
+} kd_span;
+
+// Each kernel adds to what its targets hold.
+typedef struct kd_gravity_kernels {
+    // Both halves of every pull between `rows` and `columns`, which is the same span or an earlier one.
+    void (*attract)(const kd_bodies *bodies, kd_span rows, kd_span columns, double softening2);
+
+    void (*pull)(const kd_bodies *targets, kd_span span, const kd_bodies *sources, double softening2);
+
+    // Where the sources are the targets, a body counts only those before it, and so each pair counts once.
+    void (*deepen)(const kd_bodies *targets, kd_span span, const kd_bodies *sources, double softening2);
+} kd_gravity_kernels;
+
+KD_WIDE_DECLARE(kd_gravity_kernels, kd_gravity_kernels);
+
+struct kd_gravity {
+    size_t count;
+    double softening2;
+    kd_bodies anchors; // pull, and are never accelerated
+    kd_bodies movers;  // pull and are pulled
+    kd_bodies probes;  // are only pulled
+    kd_bodies markers; // fixed and massless: neither
+    const kd_gravity_kernels *kernels;
+    kd_workers workers;
+    kd_allocator allocator;
+};
+
+// The bodies whose energy kd_gravity_energy reports.
+static inline const kd_bodies *kd_gravity_measured(const kd_gravity *gravity) {
+    return gravity->movers.count > 0 ? &gravity->movers : &gravity->probes;
+}
+
+static inline void kd_bodies_hold_still(const kd_bodies *bodies, double *acceleration) {
+    for (size_t i = 0; i < bodies->count; i++) {
+        double *a = acceleration + bodies->offset[i];
+        a[0] = a[1] = a[2] = 0;
+    }
+}
+
+// A sum that keeps what rounding takes from it (Knuth's two-sum).
+typedef struct kd_exact_sum {
+    double rounded, lost;
+} kd_exact_sum;
+
+static inline void kd_exact_sum_add(kd_exact_sum *sum, double term) {
+    double next = sum->rounded + term, taken = next - sum->rounded;
+    sum->lost += (sum->rounded - (next - taken)) + (term - taken);
+    sum->rounded = next;
+}
+
+static inline double kd_exact_sum_value(kd_exact_sum sum) {
+    return sum.rounded + sum.lost;
+}
+
+// The two ways to sum. Which one runs depends on the count alone, so the bits never depend on the host.
+// The forces are kd_acceleration_fn; the others fill in `depth` of the measured bodies.
+void kd_gravity_few_force(const kd_state *state, double *acceleration, void *user);
+void kd_gravity_few_depths(const kd_gravity *gravity, const double *position);
+void kd_gravity_direct_force(const kd_state *state, double *acceleration, void *user);
+void kd_gravity_direct_depths(const kd_gravity *gravity, const double *position);
