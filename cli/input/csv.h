@@ -4,5 +4,5 @@
 #include "scene/document.h"
 
 // A table_reader_fn. A relative name is taken from the folder of request->file->where.source.
-// The header is the first row that names wanted columns; cells come trimmed, and numbers with a decimal point.
+// The header may lie below a title; cells come trimmed, and numbers with a decimal point.
 bool csv_read_table(const table_request *request, problem *out);

@@ -1,0 +1,11 @@
+// Numbers as spreadsheets write them around the world: 1,5 and 1.234,5 and 1 234.5.
+#pragma once
+
+#include <stdbool.h>
+
+// Whether the text is a number if `decimal_mark` ('.' or ',') is its decimal mark, and the other one, a space
+// or an apostrophe sets off its thousands. Some, like 1,234, are numbers either way.
+bool numeral_fits(const char *text, char decimal_mark);
+
+// Rewrites one that fits with a decimal point and no grouping.
+void numeral_make_plain(char *text, char decimal_mark);

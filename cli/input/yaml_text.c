@@ -1,0 +1,139 @@
+#include "cli/input/yaml_text.h"
+
+#include "cli/input/text_file.h"
+#include "cli/input/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_MEGABYTES 128
+#define NO_BREAK_SPACE 0xA0
+
+static bool read_all(text_file *file, const char *path, char **text, problem *out) {
+    size_t length = 0, capacity = 0;
+    for (;;) {
+        if (length > (size_t)MAX_MEGABYTES << 20)
+            return complain(out, (place){path},
+                            "the file is over the limit of %d MB; move long lists of bodies to a CSV file",
+                            MAX_MEGABYTES);
+        if (length + UTF8_MAX >= capacity) {
+            capacity = 2 * capacity + 4096;
+            char *grown = realloc(*text, capacity);
+            if (!grown)
+                return complain(out, (place){path}, "out of memory");
+            *text = grown;
+        }
+        int32_t character = text_file_next(file);
+        if (character == EOF)
+            break;
+        if (character == 0)
+            return complain(out, (place){path}, "this is not a text file; a scene is YAML or JSON");
+        // Text pasted from a web page is often indented with no-break spaces.
+        length += utf8_encode(character == NO_BREAK_SPACE ? ' ' : character, *text + length);
+    }
+    (*text)[length] = '\0';
+    return !file->error || complain(out, (place){path}, "cannot read the file: %s", strerror(file->error));
+}
+
+static int32_t escaped_unit(const char *text) {
+    char digits[5] = "";
+    if (text[0] != '\\' || text[1] != 'u')
+        return 0;
+    strncat(digits, text + 2, 4);
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? (int32_t)strtol(digits, NULL, 16) : 0;
+}
+
+// Two things that JSON allows and libyaml does not: tabs around the outer braces, and surrogate pairs.
+static void adapt_json(char *text) {
+    if (text[strspn(text, " \t\n")] != '{')
+        return;
+    char *to = text;
+    bool in_margin = true;
+    for (const char *from = text; *from;) {
+        int32_t high = escaped_unit(from), joined = high ? utf16_join(high, escaped_unit(from + 6)) : 0;
+        if (joined) {
+            to += utf8_encode(joined, to);
+            from += 12;
+            continue;
+        }
+        if (from[0] == '\\' && from[1] == '\\')
+            *to++ = *from++;
+        in_margin = *from == '\n' || (in_margin && (*from == ' ' || *from == '\t'));
+        *to++ = in_margin && *from == '\t' ? ' ' : *from;
+        from++;
+    }
+    *to = '\0';
+}
+
+char *yaml_load_text(const char *path, problem *out) {
+    text_file file;
+    if (!text_file_open(&file, path)) {
+        complain(out, (place){path}, "cannot open the file: %s; check its name", strerror(file.error));
+        return NULL;
+    }
+    char *text = NULL;
+    bool read = read_all(&file, path, &text, out);
+    text_file_close(&file);
+    if (!read) {
+        free(text);
+        return NULL;
+    }
+    adapt_json(text);
+    return text;
+}
+
+place yaml_place(const char *source, yaml_mark_t mark) {
+    return (place){source, (int)mark.line + 1, (int)mark.column + 1};
+}
+
+static place place_of_byte(const char *source, const char *text, size_t offset) {
+    place where = {source, 1, 1};
+    for (size_t i = 0; i < offset && text[i]; i++) {
+        if (text[i] == '\n')
+            where = (place){source, where.line + 1, 1};
+        else
+            where.column += (text[i] & 0xC0) != 0x80;
+    }
+    return where;
+}
+
+static const char *advice_for(const char *fault) {
+    static const struct {
+        const char *words, *advice;
+    } known[] = {
+        {"tab character", "indent with spaces"},
+        {"cannot start any token", "indent with spaces, not tabs, and quote text that begins with @, % or `"},
+        {"mapping values",
+         "check the indentation and the colon of the line above, and quote text with \": \""},
+        {"expected ':'", "write `key: value`, with a space after the colon"},
+        {"',' or ']'", "put commas between the items, and close the list with ]"},
+        {"',' or '}'", "put commas between the entries, and close the map with }"},
+        {"end of stream", "close the quotes"},
+        {"escape", "write a backslash as \\\\, or use single quotes"},
+        {"expected key", "line the key up with its neighbours, and quote the whole of a value or none of it"},
+        {"'-' indicator", "line the item up with the others of its list"},
+        {"node content", "a value is missing, or a bracket is not closed"},
+        {"alphabetic or numeric", "quote text that begins with * or &"},
+    };
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (strstr(fault, known[i].words))
+            return known[i].advice;
+    return "check the indentation, brackets and quotes";
+}
+
+bool yaml_explain(const yaml_parser_t *parser, const char *source, const char *text, problem *out) {
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        return complain(out, (place){source}, "out of memory");
+    const char *fault = parser->problem;
+    if (parser->error == YAML_READER_ERROR)
+        return complain(out, place_of_byte(source, text, parser->problem_offset),
+                        "%s; remove the character, and save the scene as plain text", fault);
+
+    // A missing colon or quote is noticed only later; the fault is where the key or the text began.
+    bool noticed_late = strstr(fault, "expected ':'") || strstr(fault, "end of stream");
+    place where = yaml_place(source, noticed_late ? parser->context_mark : parser->problem_mark);
+    if (strstr(fault, "',' or"))
+        return complain(out, where, "not valid YAML: %s for the bracket opened on line %zu; %s", fault,
+                        parser->context_mark.line + 1, advice_for(fault));
+    return complain(out, where, "not valid YAML: %s; %s", fault, advice_for(fault));
+}
