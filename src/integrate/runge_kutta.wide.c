@@ -18,19 +18,19 @@ KD_WIDE_INLINE void scale_blend(scaled_blend *scaled, const kd_stepper *stepper,
     }
 }
 
-typedef enum outcome {
+typedef enum destination {
     AS_STAGE,  // into the stepper's x and v
     AS_CHANGE, // into its dx and dv
     AS_POINT,  // into `to`, compensated
-} outcome;
+} destination;
 
 KD_WIDE_INLINE bool apply_terms(kd_stepper *stepper, const kd_point *from, kd_point *to,
-                                const kd_blend *blend, int terms, double h, outcome outcome) {
+                                const kd_blend *blend, int terms, double h, destination into) {
     scaled_blend scaled;
     scale_blend(&scaled, stepper, blend, terms, h);
     const kd_point start = *from, end = to ? *to : *from;
-    double *out_x = outcome == AS_STAGE ? stepper->x : stepper->dx;
-    double *out_v = outcome == AS_STAGE ? stepper->v : stepper->dv;
+    double *out_x = into == AS_STAGE ? stepper->x : stepper->dx;
+    double *out_v = into == AS_STAGE ? stepper->v : stepper->dv;
     wide_double tainted = wd_zero();
     for (size_t i = 0, count = stepper->count; i < count; i += DOUBLE_LANES) {
         wide_double x = wd_load(start.x + i), v = wd_load(start.v + i);
@@ -42,13 +42,13 @@ KD_WIDE_INLINE bool apply_terms(kd_stepper *stepper, const kd_point *from, kd_po
             dv += scaled.v_weight[j] * a;
         }
         dx += scaled.drift * v;
-        if (outcome == AS_POINT) {
+        if (into == AS_POINT) {
             x = store_compensated(end.x + i, end.x_error + i, x, dx + wd_load(start.x_error + i));
             v = store_compensated(end.v + i, end.v_error + i, v, dv + wd_load(start.v_error + i));
             tainted = taint(tainted, x, v);
         } else {
-            wd_store(out_x + i, outcome == AS_STAGE ? x + dx : dx);
-            wd_store(out_v + i, outcome == AS_STAGE ? v + dv : dv);
+            wd_store(out_x + i, into == AS_STAGE ? x + dx : dx);
+            wd_store(out_v + i, into == AS_STAGE ? v + dv : dv);
         }
     }
     return is_untainted(tainted);
@@ -57,12 +57,12 @@ KD_WIDE_INLINE bool apply_terms(kd_stepper *stepper, const kd_point *from, kd_po
 // With a constant count of terms the weights stay in registers. These are the counts of the fixed-step
 // methods.
 KD_WIDE_INLINE bool apply(kd_stepper *stepper, const kd_point *from, kd_point *to, const kd_blend *blend,
-                          double h, outcome outcome) {
+                          double h, destination into) {
     switch (blend->count) {
-    case 1: return apply_terms(stepper, from, to, blend, 1, h, outcome);
-    case 2: return apply_terms(stepper, from, to, blend, 2, h, outcome);
-    case 4: return apply_terms(stepper, from, to, blend, 4, h, outcome);
-    default: return blend->count > 0 && apply_terms(stepper, from, to, blend, blend->count, h, outcome);
+    case 1: return apply_terms(stepper, from, to, blend, 1, h, into);
+    case 2: return apply_terms(stepper, from, to, blend, 2, h, into);
+    case 4: return apply_terms(stepper, from, to, blend, 4, h, into);
+    default: return blend->count > 0 && apply_terms(stepper, from, to, blend, blend->count, h, into);
     }
 }
 
