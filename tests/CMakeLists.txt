@@ -48,3 +48,8 @@ if(TARGET kickdrift_cli)
   add_area(analysis kickdrift_cli_parts)
   add_area(cli kickdrift_cli_parts test_program)
 endif()
+
+foreach(way installed subdirectory fetch)
+  add_test(NAME package/${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way} ${PROJECT_BINARY_DIR})
+  set_tests_properties(package/${way} PROPERTIES LABELS package)
+endforeach()
