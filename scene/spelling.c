@@ -45,7 +45,8 @@ void spelling_offer(spelling *search, const char *name) {
     int distance = edit_distance(search->word, (int)typed, name, (int)valid);
     int longer = (int)(typed > valid ? typed : valid);
     bool slip = distance < longer && distance <= (longer + 2) / 3;
-    bool part = least((int)typed, (int)valid) >= 3 && (strstr(name, search->word) || strstr(search->word, name));
+    bool part =
+        least((int)typed, (int)valid) >= 3 && (strstr(name, search->word) || strstr(search->word, name));
     if ((slip || part) && (!search->nearest || distance < search->distance)) {
         search->nearest = name;
         search->distance = distance;
