@@ -1,0 +1,49 @@
+// What a kind of scene implements. To add one, write it in scene/kinds and list it in simulation.c.
+#pragma once
+
+#include "scene/keys.h"
+#include "scene/simulation.h"
+
+// Every kind's struct of keys begins with this, and its table has `common_table` as its last base.
+typedef struct common_keys {
+    int kickdrift;
+    const char *title, *description;
+    double duration, dt; // the tool's options are already in these
+} common_keys;
+
+extern const key_table common_table;
+
+// The whole scene: a variant whose tag is `kind`.
+extern const key scene_key;
+
+typedef struct kind_setup {
+    const document *scene;
+    const node *root;
+    const void *keys; // the struct that the kind's table describes
+    const simulation_options *options;
+    arena *memory; // lasts as long as the simulation
+} kind_setup;
+
+// `self` is `state_size` bytes, zeroed before `start`. The calls mean what they do in simulation.h.
+typedef struct kind {
+    key_table table; // first, so that a variant's table leads back to its kind
+    size_t state_size;
+
+    // `info` arrives with the kind, title, duration and dt filled in.
+    bool (*start)(void *self, const kind_setup *setup, simulation_info *info, problem *out);
+    void (*release)(void *self); // also after a start that failed
+
+    bool (*advance)(void *self, double time, uint64_t max_steps, problem *out);
+    simulation_progress (*progress)(const void *self);
+    bool (*sample)(void *self, double time, frame *sampled, problem *out);
+    double (*energy)(void *self); // called only if `info` has one
+    uint64_t (*hash)(const void *self);
+} kind;
+
+extern const kind gravity_kind, equation_kind;
+
+// Refuses a run of fixed steps that could never finish.
+bool kind_check_step_count(const kind_setup *setup, double duration, double dt, problem *out);
+
+// Zeroed memory that lasts as long as the simulation, or NULL with a complaint.
+void *kind_take(const kind_setup *setup, size_t count, size_t size, problem *out);

@@ -1,0 +1,187 @@
+#include "scene/kinds/bodies.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_BODIES 10000000
+
+static const key keys[] = {
+    {KEY(body, name, KEY_TEXT), .doc = "Its name in traces and messages. By default `body0`, `body1` and so on."},
+    {KEY(body, mass, KEY_NUMBER), .required = true, .range = AT_LEAST(0),
+     .doc = "A body of mass 0 feels gravity and exerts none."},
+    {KEY(body, position, KEY_VECTOR), .required = true, .doc = "Where it starts."},
+    {KEY(body, velocity, KEY_VECTOR), .fallback = "[0, 0, 0]", .doc = "Its velocity at the start."},
+    {KEY(body, fixed, KEY_BOOLEAN), .fallback = "false", .doc = "A fixed body pulls, and never moves."},
+    {0},
+};
+
+static const key_table body_table = {.name = "a body", .keys = keys, .size = sizeof(body)};
+
+const key body_key = {.name = "body", .type = KEY_MAP, .table = &body_table};
+
+static const key columns[] = {
+    {KEY(body, name, KEY_TEXT)},
+    {KEY(body, mass, KEY_NUMBER), .required = true, .range = AT_LEAST(0)},
+    {"x", KEY_NUMBER, offsetof(body, position.at[0]), .required = true},
+    {"y", KEY_NUMBER, offsetof(body, position.at[1]), .required = true},
+    {"z", KEY_NUMBER, offsetof(body, position.at[2])},
+    {"vx", KEY_NUMBER, offsetof(body, velocity.at[0])},
+    {"vy", KEY_NUMBER, offsetof(body, velocity.at[1])},
+    {"vz", KEY_NUMBER, offsetof(body, velocity.at[2])},
+    {KEY(body, fixed, KEY_BOOLEAN)},
+    {0},
+};
+
+#define COLUMN_COUNT (sizeof columns / sizeof *columns - 1)
+
+static const key_table row_table = {.name = "a row", .keys = columns, .size = sizeof(body)};
+static const key row_key = {.name = "row", .type = KEY_MAP, .table = &row_table};
+
+typedef struct collector {
+    body_list *bodies;
+    arena *memory;
+    const char *table_source; // a copy, since a row's places last only as long as the row
+} collector;
+
+static bool add_body(const collector *into, body added, problem *out) {
+    body_list *bodies = into->bodies;
+    if (bodies->count == MAX_BODIES)
+        return complain(out, added.where, "the scene is over the limit of %d bodies", MAX_BODIES);
+    if (bodies->count == bodies->capacity) {
+        size_t capacity = 2 * bodies->capacity + 16;
+        body *grown = realloc(bodies->at, capacity * sizeof *grown);
+        if (!grown)
+            return complain(out, added.where, "out of memory");
+        bodies->at = grown;
+        bodies->capacity = capacity;
+    }
+
+    char numbered[32];
+    if (!added.name) {
+        snprintf(numbered, sizeof numbered, "body%zu", bodies->count);
+        added.name = numbered;
+    }
+    added.name = arena_copy_text(into->memory, added.name, strlen(added.name));
+    if (!added.name)
+        return complain(out, added.where, "out of memory");
+
+    const double *velocity = added.velocity.at;
+    if (added.fixed && (velocity[0] != 0 || velocity[1] != 0 || velocity[2] != 0))
+        return complain(out, added.where, "body '%s' is fixed but has a velocity; remove one or the other",
+                        added.name);
+    if (added.position.at[2] != 0 || velocity[2] != 0)
+        bodies->dimensions = 3;
+    bodies->at[bodies->count++] = added;
+    return true;
+}
+
+static bool add_row(const node *row, void *context, problem *out) {
+    collector *into = context;
+    if (!into->table_source && row->where.source)
+        into->table_source = arena_copy_text(into->memory, row->where.source, strlen(row->where.source));
+    body added = {.where = {into->table_source, row->where.line, row->where.column}};
+    return key_read(&row_key, row, &added, into->memory, out) && add_body(into, added, out);
+}
+
+static bool collect(const kind_setup *setup, const key_list *given, body_list *bodies, problem *out) {
+    collector into = {.bodies = bodies, .memory = setup->memory};
+    if (given->source->type == NODE_SCALAR) {
+        const char *names[COLUMN_COUNT];
+        for (size_t i = 0; i < COLUMN_COUNT; i++)
+            names[i] = columns[i].name;
+        table_request request = {given->source, names, COLUMN_COUNT, add_row, &into};
+        return document_read_table(setup->scene, &request, out);
+    }
+    const body *listed = given->items;
+    for (const node *item = given->source->first; item; item = item->next) {
+        body added = *listed++;
+        added.where = item->where;
+        if (!add_body(&into, added, out))
+            return false;
+    }
+    return true;
+}
+
+// Sorting keeps the search for clashes fast among a million bodies. Ties go by the order in the scene.
+typedef const body *body_pointer;
+
+static int by_order(body_pointer a, body_pointer b) {
+    return (a > b) - (a < b);
+}
+
+static int by_name(const void *left, const void *right) {
+    body_pointer a = *(const body_pointer *)left, b = *(const body_pointer *)right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : by_order(a, b);
+}
+
+static int compare_positions(body_pointer a, body_pointer b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (a->position.at[axis] != b->position.at[axis])
+            return a->position.at[axis] < b->position.at[axis] ? -1 : 1;
+    return 0;
+}
+
+// At one point, those with mass come first.
+static int by_position(const void *left, const void *right) {
+    body_pointer a = *(const body_pointer *)left, b = *(const body_pointer *)right;
+    int order = compare_positions(a, b);
+    if (!order)
+        order = (b->mass > 0) - (a->mass > 0);
+    return order ? order : by_order(a, b);
+}
+
+static body_pointer *sort(const body_list *bodies, int (*order)(const void *, const void *), problem *out) {
+    body_pointer *sorted = malloc(bodies->count * sizeof(body_pointer));
+    if (!sorted) {
+        complain(out, NOWHERE, "out of memory");
+        return NULL;
+    }
+    for (size_t i = 0; i < bodies->count; i++)
+        sorted[i] = &bodies->at[i];
+    qsort(sorted, bodies->count, sizeof(body_pointer), order);
+    return sorted;
+}
+
+static bool check_names(const body_list *bodies, problem *out) {
+    body_pointer *sorted = sort(bodies, by_name, out);
+    bool distinct = sorted != NULL;
+    for (size_t i = 1; distinct && i < bodies->count; i++)
+        if (strcmp(sorted[i - 1]->name, sorted[i]->name) == 0)
+            distinct = complain(out, sorted[i]->where, "the body on line %d is also named '%s'; rename one",
+                                sorted[i - 1]->where.line, sorted[i]->name);
+    free(sorted);
+    return distinct;
+}
+
+bool bodies_check_apart(const body_list *bodies, problem *out) {
+    body_pointer *sorted = sort(bodies, by_position, out);
+    bool apart = sorted != NULL;
+    for (size_t i = 1, first_there = 0; apart && i < bodies->count; i++) {
+        body_pointer first = sorted[first_there], other = sorted[i];
+        if (compare_positions(first, other) != 0)
+            first_there = i;
+        else if (first->mass > 0 && !(first->fixed && other->fixed))
+            apart = complain(out, other->where,
+                             "bodies '%s' and '%s' start at the same point, where gravity is infinite; move "
+                             "one, or give the scene a softening",
+                             first->name, other->name);
+    }
+    free(sorted);
+    return apart;
+}
+
+bool bodies_read(const kind_setup *setup, const key_list *given, body_list *bodies, problem *out) {
+    bodies->dimensions = 2;
+    if (!collect(setup, given, bodies, out))
+        return false;
+    if (bodies->count == 0)
+        return complain(out, given->source->where, "there are no bodies; give at least one");
+    return check_names(bodies, out);
+}
+
+void bodies_release(body_list *bodies) {
+    free(bodies->at);
+    *bodies = (body_list){0};
+}

@@ -1,0 +1,109 @@
+// The scene kind `gravity`: point masses, listed in the scene or in a table.
+#include "kickdrift/gravity.h"
+
+#include "scene/kinds/bodies.h"
+#include "scene/kinds/integrated.h"
+
+#include <math.h>
+
+typedef struct gravity_keys {
+    integrated_keys integrated;
+    double G, softening;
+    int forces;
+    key_list bodies;
+} gravity_keys;
+
+typedef struct gravity_scene {
+    integrated run;
+    kd_gravity *gravity;
+} gravity_scene;
+
+static const char *forces_name(int index) {
+    return index == 0 ? "direct" : NULL;
+}
+
+static const key keys[] = {
+    {KEY(gravity_keys, bodies, KEY_LIST), .item = &body_key, .or_file = true, .required = true,
+     .doc = "The bodies, or a CSV file beside the scene with the columns `name,mass,x,y,z,vx,vy,vz`."},
+    {KEY(gravity_keys, G, KEY_NUMBER), .fallback = "1", .range = ABOVE(0),
+     .doc = "The constant of gravitation, in the scene's units."},
+    {KEY(gravity_keys, softening, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
+     .doc = "Plummer's length: the potential is `-G m / sqrt(r^2 + softening^2)`."},
+    {KEY(gravity_keys, forces, KEY_CHOICE), .choice = forces_name, .fallback = "direct",
+     .doc = "How forces are summed; `direct` takes every pair."},
+    {0},
+};
+
+static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const body_list *bodies, problem *out) {
+    const gravity_keys *given = setup->keys;
+    double *mass = kind_take(setup, bodies->count, sizeof *mass, out);
+    bool *fixed = kind_take(setup, bodies->count, sizeof *fixed, out);
+    frame_row *rows = kind_take(setup, bodies->count, sizeof *rows, out);
+    if (!mass || !fixed || !rows)
+        return false;
+
+    for (size_t i = 0; i < bodies->count; i++) {
+        const body *each = &bodies->at[i];
+        mass[i] = each->mass;
+        fixed[i] = each->fixed;
+        rows[i] = (frame_row){.name = each->name, .dimensions = bodies->dimensions, .fixed = each->fixed};
+        for (int axis = 0; axis < 3; axis++) {
+            rows[i].position[axis] = each->position.at[axis];
+            rows[i].velocity[axis] = each->velocity.at[axis];
+        }
+    }
+    scene->run = (integrated){.rows = rows,
+                              .row_count = bodies->count,
+                              .stride = 3,
+                              .row_noun = "body",
+                              .advice = "bodies may have collided, so try some softening or a shorter step"};
+
+    kd_gravity_def def = kd_gravity_default();
+    def.count = bodies->count;
+    def.mass = mass;
+    def.fixed = fixed;
+    def.constant = given->G;
+    def.softening = given->softening;
+    def.host = setup->options->host;
+    kd_status status = kd_gravity_create(&def, &scene->gravity);
+    return !status || complain(out, setup->root->where, "%s", kd_status_message(status));
+}
+
+static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
+    gravity_scene *scene = self;
+    const gravity_keys *given = setup->keys;
+    info->has_energy = info->is_spatial = true;
+    body_list bodies = {0};
+    bool taken = bodies_read(setup, &given->bodies, &bodies, out) &&
+                 (given->softening > 0 || bodies_check_apart(&bodies, out)) &&
+                 take_bodies(scene, setup, &bodies, out);
+    bodies_release(&bodies);
+    return taken && integrated_start(&scene->run, setup, kd_gravity_system(scene->gravity), info, out);
+}
+
+static void release(void *self) {
+    gravity_scene *scene = self;
+    integrated_release(&scene->run);
+    if (scene->gravity)
+        kd_gravity_destroy(scene->gravity);
+}
+
+static double energy(void *self) {
+    gravity_scene *scene = self;
+    kd_state state = kd_integrator_state(scene->run.integrator);
+    double total;
+    return kd_gravity_energy(scene->gravity, &state, &total) ? NAN : total;
+}
+
+const kind gravity_kind = {
+    .table = {.name = "gravity",
+              .doc = "Point masses under Newton's gravity.",
+              .keys = keys,
+              .size = sizeof(gravity_keys),
+              .base = &integrated_table},
+    .state_size = sizeof(gravity_scene),
+    .start = start,
+    .release = release,
+    .energy = energy,
+    INTEGRATED_CALLS,
+};

@@ -1,0 +1,145 @@
+#include "scene/kinds/integrated.h"
+
+#include "base/hash.h"
+
+static const char *method_name(int index) {
+    const kd_method_info *method = kd_method_describe((kd_method)index);
+    return method ? method->name : NULL;
+}
+
+enum {
+    METHOD_KEY,
+    TOLERANCE_KEY
+};
+
+static const key keys[] = {
+    [METHOD_KEY] = {KEY(integrated_keys, method, KEY_CHOICE), .choice = method_name,
+                    .doc = "The integrator: `velocity-verlet` by default if there is a `dt`, else `dop853`."},
+    [TOLERANCE_KEY] = {KEY(integrated_keys, tolerance, KEY_NUMBER), .fallback = "1e-9",
+                       .range = BETWEEN(1e-16, 1),
+                       .doc = "The error that an adaptive method allows in a step. Other methods ignore it."},
+    {0},
+};
+
+const key_table integrated_table = {.name = "every scene that an integrator advances",
+                                    .keys = keys,
+                                    .size = sizeof(integrated_keys),
+                                    .base = &common_table};
+
+static bool choose_method(const kind_setup *setup, simulation_info *info, problem *out) {
+    const integrated_keys *given = setup->keys;
+    const simulation_options *options = setup->options;
+    info->has_method = true;
+    if (options->overrides_method)
+        info->method = options->method;
+    else if (node_find(setup->root, "method"))
+        info->method = (kd_method)given->method;
+    else
+        info->method = info->dt > 0 ? KD_VELOCITY_VERLET : KD_DOP853;
+
+    info->tolerance = options->tolerance != 0 ? options->tolerance : given->tolerance;
+    if (!key_check_range(&keys[TOLERANCE_KEY], info->tolerance, NOWHERE, out))
+        return false;
+
+    const kd_method_info *method = kd_method_describe(info->method);
+    if (!method)
+        return complain(out, NOWHERE, "there is no method number %d", (int)info->method);
+    if (method->adaptive)
+        return true;
+    if (info->dt == 0)
+        return complain(out, key_place(setup->root, "method"),
+                        "%s takes fixed steps, and the scene has no 'dt'; add one, or give --dt", method->name);
+    return kind_check_step_count(setup, info->duration, info->dt, out);
+}
+
+bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system, simulation_info *info,
+                      problem *out) {
+    if (!choose_method(setup, info, out))
+        return false;
+    system.count = run->row_count * run->stride;
+    double *position = kind_take(setup, 2 * system.count, sizeof *position, out);
+    if (!position)
+        return false;
+    double *velocity = position + system.count;
+    for (size_t i = 0; i < system.count; i++) {
+        position[i] = run->rows[i / run->stride].position[i % run->stride];
+        velocity[i] = run->rows[i / run->stride].velocity[i % run->stride];
+    }
+    system.position = position;
+    system.velocity = velocity;
+    system.method = info->method;
+    system.dt = info->dt;
+    system.tolerance = info->tolerance;
+    system.host = setup->options->host;
+    kd_status status = kd_integrator_create(&system, &run->integrator);
+    if (status)
+        return complain(out, setup->root->where, "%s", kd_status_message(status));
+
+    info->uses_velocity = !system.ignores_velocity;
+    run->duration = info->duration;
+    run->watches_events = system.event_count > 0;
+    run->finished = run->duration == 0;
+    return true;
+}
+
+void integrated_release(integrated *run) {
+    if (run->integrator)
+        kd_integrator_destroy(run->integrator);
+}
+
+static bool report_failure(const integrated *run, kd_status status, problem *out) {
+    double time = kd_integrator_state(run->integrator).time;
+    ptrdiff_t coordinate = kd_integrator_get_report(run->integrator).failed_coordinate;
+    if (coordinate < 0)
+        return complain(out, NOWHERE, "the run failed at t = %.10g: %s", time, kd_status_message(status));
+    const char *cause = kd_status_code(status) == KD_CODE_STEP_COLLAPSED
+                            ? "made the step collapse: none is short enough to meet the tolerance"
+                            : "became non-finite (infinite or NaN)";
+    return complain(out, NOWHERE, "at t = %.10g, %s '%s' %s; %s", time, run->row_noun,
+                    run->rows[(size_t)coordinate / run->stride].name, cause, run->advice);
+}
+
+bool integrated_advance(void *self, double time, uint64_t max_steps, problem *out) {
+    integrated *run = self;
+    double now = kd_integrator_state(run->integrator).time;
+    for (; max_steps > 0 && now < time && !run->finished; max_steps--) {
+        kd_status status = kd_integrator_step(run->integrator, run->duration);
+        if (status)
+            return report_failure(run, status, out);
+        now = kd_integrator_state(run->integrator).time;
+        run->finished = now >= run->duration ||
+                        (run->watches_events && kd_integrator_get_report(run->integrator).stop_event >= 0);
+    }
+    return true;
+}
+
+simulation_progress integrated_progress(const void *self) {
+    const integrated *run = self;
+    kd_integrator_report report = kd_integrator_get_report(run->integrator);
+    return (simulation_progress){.time = kd_integrator_state(run->integrator).time,
+                                 .steps = report.steps,
+                                 .evaluations = report.evaluations,
+                                 .finished = run->finished};
+}
+
+bool integrated_sample(void *self, double time, frame *sampled, problem *out) {
+    integrated *run = self;
+    kd_state state = kd_integrator_state(run->integrator);
+    kd_status status = time == state.time ? KD_OK : kd_integrator_sample(run->integrator, time, &state);
+    if (status)
+        return complain(out, NOWHERE, "cannot sample t = %.10g: %s", time, kd_status_message(status));
+    for (size_t i = 0, coordinate = 0; i < run->row_count; i++)
+        for (size_t axis = 0; axis < run->stride; axis++, coordinate++) {
+            run->rows[i].position[axis] = state.position[coordinate];
+            run->rows[i].velocity[axis] = state.velocity[coordinate];
+        }
+    *sampled = (frame){time, run->rows, run->row_count};
+    return true;
+}
+
+uint64_t integrated_hash(const void *self) {
+    const integrated *run = self;
+    kd_state state = kd_integrator_state(run->integrator);
+    uint64_t hash = kd_hash_doubles(KD_HASH_START, state.position, state.count);
+    return kd_hash_doubles(hash, state.velocity, state.count);
+}

@@ -1,0 +1,39 @@
+// What the kinds that an integrator advances have in common. Such a kind's state begins with an
+// `integrated`, and its keys with `integrated_keys`.
+#pragma once
+
+#include "scene/kind.h"
+
+typedef struct integrated_keys {
+    common_keys common;
+    int method;
+    double tolerance;
+} integrated_keys;
+
+extern const key_table integrated_table;
+
+typedef struct integrated {
+    // The kind fills these in. Row i has the coordinates from i * stride on.
+    frame_row *rows;
+    size_t row_count, stride;
+    const char *row_noun; // "body"
+    const char *advice;   // what to try after a failed step
+
+    kd_integrator *integrator;
+    double duration;
+    bool watches_events, finished;
+} integrated;
+
+// `system` holds the force and any events. The start comes from the rows; the method and step from the keys.
+bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system, simulation_info *info,
+                      problem *out);
+void integrated_release(integrated *run);
+
+bool integrated_advance(void *self, double time, uint64_t max_steps, problem *out);
+simulation_progress integrated_progress(const void *self);
+bool integrated_sample(void *self, double time, frame *sampled, problem *out);
+uint64_t integrated_hash(const void *self);
+
+#define INTEGRATED_CALLS                                                                                     \
+    .advance = integrated_advance, .progress = integrated_progress, .sample = integrated_sample,             \
+    .hash = integrated_hash

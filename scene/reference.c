@@ -1,0 +1,106 @@
+#include "scene/reference.h"
+
+#include "scene/kind.h"
+
+#include <stdarg.h>
+
+#define MAX_TABLES 128
+
+typedef struct page {
+    reference_write_fn *write;
+    void *context;
+    const key_table *written[MAX_TABLES]; // so that a table in several places appears once
+    int written_count;
+} page;
+
+static void put_all(const page *to, ...) {
+    va_list pieces;
+    va_start(pieces, to);
+    for (const char *piece; (piece = va_arg(pieces, const char *));)
+        to->write(piece, to->context);
+    va_end(pieces);
+}
+
+#define PUT(to, ...) put_all(to, __VA_ARGS__, (const char *)NULL)
+
+static void put_options(const page *to, const key *rule) {
+    for (int i = 0; key_option(rule, i); i++)
+        PUT(to, i ? ", `" : "`", key_option(rule, i), "`");
+}
+
+static void put_type(const page *to, const key *rule) {
+    switch (rule->type) {
+    case KEY_NUMBER: PUT(to, "number"); break;
+    case KEY_INTEGER: PUT(to, "integer"); break;
+    case KEY_BOOLEAN: PUT(to, "`true` or `false`"); break;
+    case KEY_TEXT: PUT(to, "text"); break;
+    case KEY_CHOICE: put_options(to, rule); break;
+    case KEY_VECTOR: PUT(to, "vector"); break;
+    case KEY_FORMULA: PUT(to, "expression"); break;
+    case KEY_NODE: PUT(to, "any"); break;
+    case KEY_MAP: PUT(to, rule->table->name); break;
+    case KEY_VARIANT:
+        PUT(to, "map whose `", rule->tag, "` is one of ");
+        put_options(to, rule);
+        break;
+    case KEY_LIST:
+    case KEY_NAMED:
+        PUT(to, rule->type == KEY_LIST ? "list, each " : "map of names, each to ");
+        put_type(to, rule->item);
+        PUT(to, rule->or_file ? ", or a file" : "");
+        break;
+    }
+    range_words range = key_range_words(&rule->range);
+    PUT(to, *range.text ? ", " : "", range.text);
+}
+
+static void put_row(const page *to, const key *rule) {
+    PUT(to, "| `", rule->name, "` | ");
+    put_type(to, rule);
+    if (rule->fallback)
+        PUT(to, " | `", rule->fallback, "` | ");
+    else
+        PUT(to, rule->required ? " | required | " : " | | ");
+    PUT(to, rule->doc, " |\n");
+}
+
+static void put_tables_within(page *to, const key *rule);
+
+// `tag` is the key that picks this table, if one does.
+static void put_table(page *to, const key_table *table, const char *tag) {
+    for (int i = 0; i < to->written_count; i++)
+        if (to->written[i] == table)
+            return;
+    if (to->written_count < MAX_TABLES)
+        to->written[to->written_count++] = table;
+    if (table->base)
+        put_table(to, table->base, NULL);
+
+    if (tag)
+        PUT(to, "### `", tag, ": ", table->name, "`\n\n");
+    else
+        PUT(to, "### Keys of ", table->name, "\n\n");
+    if (table->doc)
+        PUT(to, table->doc, table->base ? " " : "\n\n");
+    if (table->base)
+        PUT(to, "It also has the keys of ", table->base->name, ".\n\n");
+    PUT(to, "| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
+    for (const key *rule = table->keys; rule->name; rule++)
+        put_row(to, rule);
+    PUT(to, "\n");
+    for (const key *rule = table->keys; rule->name; rule++)
+        put_tables_within(to, rule);
+}
+
+static void put_tables_within(page *to, const key *rule) {
+    if (rule->table)
+        put_table(to, rule->table, NULL);
+    if (rule->item)
+        put_tables_within(to, rule->item);
+    for (int i = 0; rule->variants && rule->variants[i]; i++)
+        put_table(to, rule->variants[i], rule->tag);
+}
+
+void reference_write(reference_write_fn *write, void *context) {
+    put_tables_within(&(page){.write = write, .context = context}, &scene_key);
+}

@@ -1,0 +1,157 @@
+#include "scene/simulation.h"
+
+#include "scene/kind.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define FORMAT_VERSION 1
+#define MAX_STEPS 1e12
+
+struct simulation {
+    arena memory;
+    const kind *kind;
+    void *state;
+    simulation_info info;
+    double start_energy;
+};
+
+enum {
+    VERSION_KEY,
+    DURATION_KEY,
+    DT_KEY
+};
+
+static const key common[] = {
+    [VERSION_KEY] = {KEY(common_keys, kickdrift, KEY_INTEGER), .fallback = "1", .range = AT_LEAST(1),
+                     .doc = "The version of the format. A newer one than the program knows is refused."},
+    [DURATION_KEY] = {KEY(common_keys, duration, KEY_NUMBER), .range = AT_LEAST(0),
+                      .doc = "How long to run. Needed unless `--duration` gives it."},
+    [DT_KEY] = {KEY(common_keys, dt, KEY_NUMBER), .range = ABOVE(0),
+                .doc = "The length of a step. An adaptive method takes it as its first try."},
+    {KEY(common_keys, title, KEY_TEXT), .doc = "A heading for reports and pictures."},
+    {KEY(common_keys, description, KEY_TEXT), .doc = "Notes for the reader, such as units and sources."},
+    {0},
+};
+
+const key_table common_table = {.name = "every scene", .keys = common, .size = sizeof(common_keys)};
+
+static const key_table *const kinds[] = {&gravity_kind.table, &equation_kind.table, NULL};
+
+const key scene_key = {.name = "scene", .type = KEY_VARIANT, .tag = "kind", .variants = kinds};
+
+bool kind_check_step_count(const kind_setup *setup, double duration, double dt, problem *out) {
+    if (duration / dt <= MAX_STEPS)
+        return true;
+    return complain(out, key_place(setup->root, "dt"),
+                    "a duration of %g in steps of %g is over the limit of %g steps; lengthen dt or shorten "
+                    "the duration",
+                    duration, dt, MAX_STEPS);
+}
+
+void *kind_take(const kind_setup *setup, size_t count, size_t size, problem *out) {
+    void *taken = arena_take(setup->memory, count, size);
+    if (!taken)
+        complain(out, setup->root->where, "out of memory");
+    return taken;
+}
+
+// Comes before all else: a newer scene's unknown keys are not mistakes.
+static bool check_version(const node *root, arena *memory, problem *out) {
+    const node *given = node_find(root, common[VERSION_KEY].name);
+    int version = FORMAT_VERSION;
+    if (given && !key_read(&common[VERSION_KEY], given, &version, memory, out))
+        return false;
+    return version <= FORMAT_VERSION ||
+           complain(out, given->where,
+                    "the scene has format version %d, and this program reads up to version %d; update kickdrift",
+                    version, FORMAT_VERSION);
+}
+
+static bool override(const key *rule, double option, double *field, problem *out) {
+    if (option == 0)
+        return true;
+    *field = option;
+    return key_check_range(rule, option, NOWHERE, out);
+}
+
+static bool start(simulation *sim, const document *scene, const simulation_options *options, problem *out) {
+    const node *root = document_root(scene);
+    if (!root || root->type != NODE_MAP)
+        return complain(out, root ? root->where : (place){document_source(scene)},
+                        "this is not a scene; a scene is a map of keys, beginning with one like 'kind: gravity'");
+
+    key_variant read = {0};
+    if (!check_version(root, &sim->memory, out) || !key_read(&scene_key, root, &read, &sim->memory, out))
+        return false;
+
+    common_keys *keys = (common_keys *)read.value;
+    if (!override(&common[DURATION_KEY], options->duration, &keys->duration, out) ||
+        !override(&common[DT_KEY], options->dt, &keys->dt, out))
+        return false;
+
+    kind_setup setup = {scene, root, keys, options, &sim->memory};
+    sim->kind = (const kind *)read.table;
+    sim->info = (simulation_info){
+        .kind = read.table->name, .title = keys->title, .duration = keys->duration, .dt = keys->dt};
+    sim->state = kind_take(&setup, 1, sim->kind->state_size, out);
+    if (!sim->state || !sim->kind->start(sim->state, &setup, &sim->info, out))
+        return false;
+    if (keys->duration == 0 && !node_find(root, "duration"))
+        return complain(out, root->where, "the scene has no 'duration'; add one, or give --duration");
+    sim->start_energy = simulation_energy(sim);
+    return true;
+}
+
+bool simulation_create(const document *scene, const simulation_options *options, simulation **created,
+                       problem *out) {
+    *created = NULL;
+    simulation *sim = calloc(1, sizeof *sim);
+    if (!sim)
+        return complain(out, NOWHERE, "out of memory");
+    if (!start(sim, scene, options ? options : &(simulation_options){0}, out)) {
+        simulation_destroy(sim);
+        return false;
+    }
+    *created = sim;
+    return true;
+}
+
+void simulation_destroy(simulation *sim) {
+    if (!sim)
+        return;
+    if (sim->state)
+        sim->kind->release(sim->state);
+    arena_release(&sim->memory);
+    free(sim);
+}
+
+const simulation_info *simulation_describe(const simulation *sim) {
+    return &sim->info;
+}
+
+bool simulation_advance(simulation *sim, double time, uint64_t max_steps, problem *out) {
+    return sim->kind->advance(sim->state, time, max_steps, out);
+}
+
+simulation_progress simulation_get_progress(const simulation *sim) {
+    return sim->kind->progress(sim->state);
+}
+
+bool simulation_sample(simulation *sim, double time, frame *sampled, problem *out) {
+    return sim->kind->sample(sim->state, time, sampled, out);
+}
+
+double simulation_energy(simulation *sim) {
+    double energy = sim->info.has_energy ? sim->kind->energy(sim->state) : NAN;
+    return isfinite(energy) ? energy : NAN;
+}
+
+double simulation_energy_drift(simulation *sim) {
+    double change = simulation_energy(sim) - sim->start_energy;
+    return sim->start_energy == 0 ? change : change / fabs(sim->start_energy);
+}
+
+uint64_t simulation_hash(const simulation *sim) {
+    return sim->kind->hash(sim->state);
+}
