@@ -133,8 +133,8 @@ bool kd_dense_output(kd_integrator *integrator, double time) {
     const kd_tableau *tableau = stepper->scheme->tableau;
     const kd_point *from = integrator->before;
     double h = integrator->last_h, s = (time - from->time) / h;
-    for (int row = tableau->stages + 1; row < tableau->rows && !integrator->has_dense_stages; row++)
-        stepper->runge_kutta->stage(stepper, from, row, h);
+    if (!integrator->has_dense_stages)
+        stepper->runge_kutta->stages(stepper, from, tableau->stages + 1, tableau->rows, h);
     integrator->has_dense_stages = true;
 
     double weights[KD_MAX_STAGES] = {0};

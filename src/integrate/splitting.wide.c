@@ -12,8 +12,9 @@ KD_WIDE_INLINE void kick_drift(kd_stepper *stepper, const kd_point *from, const 
         // Written so that little waits for the force: a small system is bound by that latency.
         wide_double drifted = wd_load(dx + i) + drift * (wd_load(v + i) + kicked);
         if (a) {
-            kicked += kick * wd_load(a + i);
-            drifted += (drift * kick) * wd_load(a + i);
+            wide_double force = load_force(a + i);
+            kicked += kick * force;
+            drifted += (drift * kick) * force;
         }
         wd_store(new_dv + i, kicked);
         wd_store(new_dx + i, drifted);
@@ -27,7 +28,7 @@ static bool close_step(const kd_stepper *stepper, const kd_point *from, kd_point
     const double *dx = stepper->dx, *dv = stepper->dv;
     wide_double tainted = wd_zero();
     for (size_t i = 0, count = stepper->count; i < count; i += DOUBLE_LANES) {
-        wide_double kicked = a ? wd_load(dv + i) + kick * wd_load(a + i) : wd_load(dv + i);
+        wide_double kicked = a ? wd_load(dv + i) + kick * load_force(a + i) : wd_load(dv + i);
         wide_double x = store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i), wd_load(dx + i));
         wide_double v = store_compensated(end.v + i, end.v_error + i, wd_load(start.v + i), kicked);
         tainted = taint(tainted, x, v);

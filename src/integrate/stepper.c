@@ -6,9 +6,8 @@
 
 #include <string.h>
 
-// A vector load stalls on numbers that the callback has just stored one by one, which costs a small system
-// more than the vector saves.
-#define FEWEST_FOR_VECTORS 8
+// Smaller systems take the narrow kernels, which do not stall on a fresh force (see load_force).
+#define FEWEST_FOR_WIDEST 12
 
 #define MOST_COORDINATES (SIZE_MAX / 1024)
 
@@ -19,7 +18,9 @@ kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAG
         for (int i = j + 1; i < tableau->rows; i++)
             x_weight += weights[i] * tableau->a[i][j];
         if (weights[j] != 0 || x_weight != 0)
-            blend.terms[blend.count++] = (struct kd_blend_term){j, weights[j], x_weight};
+            blend.terms[blend.count++] = (kd_blend_term){j, weights[j], x_weight};
+        if (x_weight != 0)
+            blend.position_count = blend.count;
     }
     return blend;
 }
@@ -72,7 +73,8 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
                             .user = def->user,
                             .ignores_velocity = def->ignores_velocity,
                             .count = def->capacity};
-    choose_kernels(stepper, def->capacity < FEWEST_FOR_VECTORS ? KD_SIMD_NONE : def->host->simd);
+    bool narrow = def->capacity < FEWEST_FOR_WIDEST && def->host->simd != KD_SIMD_NONE;
+    choose_kernels(stepper, narrow ? KD_SIMD_128 : def->host->simd);
 
     // An odd number of cache lines to an array keeps like elements from sharing a cache set.
     const size_t line = KD_CACHE_LINE / sizeof(double);

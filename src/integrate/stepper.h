@@ -18,13 +18,15 @@ typedef struct kd_point {
 // A tableau applied to x'' = a needs no stage velocities kept, for a stage is
 //     v + h sum_j A_ij a_j   and   x + c_i h v + h^2 sum_j (A^2)_ij a_j.
 // A blend is one such pair of sums, with its zero terms left out.
+typedef struct kd_blend_term {
+    int stage;
+    double v_weight, x_weight;
+} kd_blend_term;
+
 typedef struct kd_blend {
     double c;
-    int count;
-    struct kd_blend_term {
-        int stage;
-        double v_weight, x_weight;
-    } terms[KD_MAX_STAGES];
+    int count, position_count; // the terms after `position_count` have no x_weight
+    kd_blend_term terms[KD_MAX_STAGES];
 } kd_blend;
 
 typedef struct kd_stepper kd_stepper;
@@ -89,8 +91,8 @@ static inline double *kd_force_at(kd_stepper *stepper, kd_point *point) {
 typedef struct kd_runge_kutta_kernels {
     kd_step_fn *step;
 
-    // Evaluates the force at one row of the tableau.
-    void (*stage)(kd_stepper *stepper, const kd_point *from, int row, double h);
+    // Evaluates the force at these rows of the tableau.
+    void (*stages)(kd_stepper *stepper, const kd_point *from, int first_row, int end_row, double h);
 
     // Leaves a blend in dx and dv.
     void (*change)(kd_stepper *stepper, const kd_point *from, const kd_blend *blend, double h);

@@ -10,7 +10,7 @@ static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, doub
     size_t count = stepper->count;
     double kick = (h + from->last_h) / 2;
     for (size_t i = 0; i < count; i += DOUBLE_LANES) {
-        wide_double dv = kick * wd_load(a + i) + wd_load(start.v_error + i);
+        wide_double dv = kick * load_force(a + i) + wd_load(start.v_error + i);
         wide_double mean_v =
             store_compensated(end.mean_v + i, end.v_error + i, wd_load(start.mean_v + i), dv);
         store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i),
@@ -25,7 +25,7 @@ static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, doub
 
     wide_double tainted = wd_zero();
     for (size_t i = 0; i < count; i += DOUBLE_LANES) {
-        wide_double v = wd_load(end.mean_v + i) + (h / 2) * wd_load(end.a + i);
+        wide_double v = wd_load(end.mean_v + i) + (h / 2) * load_force(end.a + i);
         wd_store(end.v + i, v);
         tainted = taint(tainted, wd_load(end.x + i), v);
     }

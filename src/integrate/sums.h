@@ -4,6 +4,17 @@
 #include "base/wide.h"
 #include "integrate/stepper.h"
 
+// A vector load stalls on numbers that the callback has just stored one by one. Two lanes are cheap to load
+// apart, and `volatile` keeps the compiler from joining the loads again.
+KD_WIDE_INLINE wide_double load_force(const double *a) {
+#if DOUBLE_LANES == 2
+    const volatile double *lanes = a;
+    return (wide_double){lanes[0], lanes[1]};
+#else
+    return wd_load(a);
+#endif
+}
+
 // Stores start + change, and what the rounding of that sum lost. The change includes the loss before it.
 KD_WIDE_INLINE wide_double store_compensated(double *sum, double *error, wide_double start,
                                              wide_double change) {
