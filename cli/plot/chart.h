@@ -1,4 +1,5 @@
-// What to draw, apart from how. Plain values that borrow all they point to; zero is a good default throughout.
+// What to draw, apart from how. Plain values that borrow all they point to; zero is a good default
+// throughout.
 #pragma once
 
 #include <stdbool.h>

@@ -1,0 +1,263 @@
+#include "cli/plot/motion.h"
+
+#include "cli/plot/html.h"
+#include "cli/plot/svg.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_TRACKS 14 // rows followed through time; more points in space are drawn as a cloud
+#define MAX_CLOUD 10000
+#define CAPACITY (MOTION_FRAMES + 96)
+#define TEXT_BYTES 256
+
+// Keeps every stride-th of an unknown number of samples, and always the latest.
+typedef struct sieve {
+    uint64_t seen, stride;
+    size_t count;
+} sieve;
+
+typedef struct sample {
+    double at[3];
+} sample;
+
+typedef struct track {
+    char name[TEXT_BYTES];
+    bool fixed;
+    sample samples[CAPACITY];
+} track;
+
+typedef struct cloud {
+    sample samples[MAX_CLOUD];
+    size_t count;
+    double time;
+} cloud;
+
+struct motion {
+    char title[TEXT_BYTES], subtitle[TEXT_BYTES];
+    bool is_spatial, is_cloud;
+    size_t row_count, track_count;
+    sieve frames, drifts;
+    double times[CAPACITY];
+    track tracks[MAX_TRACKS];
+    cloud first, last;
+    chart_point drift[CAPACITY];
+};
+
+motion *motion_create(const simulation_info *info, const char *title, const char *subtitle) {
+    motion *record = calloc(1, sizeof *record);
+    if (!record)
+        return NULL;
+    snprintf(record->title, TEXT_BYTES, "%s", title ? title : "");
+    snprintf(record->subtitle, TEXT_BYTES, "%s", subtitle ? subtitle : "");
+    record->is_spatial = info->is_spatial;
+    record->frames.stride = record->drifts.stride = 1;
+    return record;
+}
+
+void motion_destroy(motion *record) {
+    free(record);
+}
+
+// Makes the last slot free for a new sample. True if the caller must first call keep_even on its arrays.
+static bool sieve_admit(sieve *s) {
+    bool keeps_latest = s->seen == 0 || (s->seen - 1) % s->stride == 0;
+    s->seen++;
+    s->count += keeps_latest;
+    if (s->count <= CAPACITY)
+        return false;
+    s->count = CAPACITY / 2 + 1;
+    s->stride *= 2;
+    return true;
+}
+
+static void keep_even(void *items, size_t item_bytes) {
+    for (size_t i = 1; i < CAPACITY / 2; i++)
+        memcpy((char *)items + i * item_bytes, (char *)items + 2 * i * item_bytes, item_bytes);
+}
+
+static void take_cloud(cloud *taken, const frame *sampled) {
+    taken->time = sampled->time;
+    taken->count = sampled->count < MAX_CLOUD ? sampled->count : MAX_CLOUD;
+    for (size_t i = 0; i < taken->count; i++)
+        memcpy(taken->samples[i].at, sampled->rows[i * sampled->count / taken->count].position,
+               sizeof(sample));
+}
+
+static void begin(motion *record, const frame *sampled) {
+    record->row_count = sampled->count;
+    record->track_count = sampled->count < MAX_TRACKS ? sampled->count : MAX_TRACKS;
+    for (size_t i = 0; i < record->track_count; i++) {
+        snprintf(record->tracks[i].name, TEXT_BYTES, "%s", sampled->rows[i].name);
+        record->tracks[i].fixed = sampled->rows[i].fixed;
+    }
+    take_cloud(&record->first, sampled);
+}
+
+bool motion_add_frame(motion *record, const frame *sampled) {
+    if (record->frames.seen == 0)
+        begin(record, sampled);
+    record->is_cloud |= record->is_spatial && sampled->count != record->track_count;
+    if (record->is_cloud)
+        take_cloud(&record->last, sampled);
+    if (sieve_admit(&record->frames)) {
+        keep_even(record->times, sizeof(double));
+        for (size_t i = 0; i < record->track_count; i++)
+            keep_even(record->tracks[i].samples, sizeof(sample));
+    }
+    size_t slot = record->frames.count - 1;
+    record->times[slot] = sampled->time;
+    for (size_t i = 0; i < record->track_count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            record->tracks[i].samples[slot].at[axis] =
+                i < sampled->count ? sampled->rows[i].position[axis] : NAN;
+    return true;
+}
+
+void motion_add_drift(motion *record, double time, double energy_drift) {
+    if (isnan(energy_drift) && record->drifts.seen == 0)
+        return;
+    if (sieve_admit(&record->drifts))
+        keep_even(record->drift, sizeof(chart_point));
+    record->drift[record->drifts.count - 1] = (chart_point){time, energy_drift};
+}
+
+// The charts of a record, and all that they point to.
+typedef struct drawing {
+    chart panels[3];
+    size_t panel_count;
+    chart_series series[MAX_TRACKS + 1], drift;
+    char titles[2][64];
+    int across, up; // the axes of space that are shown
+    chart_point points[MAX_TRACKS * CAPACITY + 2 * MAX_CLOUD];
+    size_t point_count;
+} drawing;
+
+typedef struct bounds {
+    double low[3], high[3];
+} bounds;
+
+static const bounds no_bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static bounds enclose(bounds box, const sample *samples, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            box.low[axis] = fmin(box.low[axis], samples[i].at[axis]);
+            box.high[axis] = fmax(box.high[axis], samples[i].at[axis]);
+        }
+    return box;
+}
+
+// Looks along z, unless the motion is clearly flatter along another axis.
+static void choose_plane(drawing *d, bounds box) {
+    double x = box.high[0] - box.low[0], y = box.high[1] - box.low[1], z = box.high[2] - box.low[2];
+    bool hides_z = !(z > 1.5 * fmin(x, y));
+    d->across = hides_z || x >= y ? 0 : 1;
+    d->up = hides_z ? 1 : 2;
+}
+
+static chart_series project(drawing *d, const sample *samples, size_t count) {
+    chart_series series = {.points = d->points + d->point_count, .count = count};
+    for (size_t i = 0; i < count; i++)
+        d->points[d->point_count++] = (chart_point){samples[i].at[d->across], samples[i].at[d->up]};
+    return series;
+}
+
+static void add_space_panel(drawing *d, const char *title, const chart_series *series, size_t count) {
+    static const char *const names[] = {"x", "y", "z"};
+    d->panels[d->panel_count++] = (chart){title, {names[d->across]}, {names[d->up]}, true, series, count};
+}
+
+// Whether a path turns so sharply between most samples that lines through them would show a false shape.
+static bool is_undersampled(const chart_series *path) {
+    size_t sharp = 0;
+    for (size_t i = 2; i < path->count; i++) {
+        const chart_point *p = path->points + i - 2;
+        double ax = p[1].x - p[0].x, ay = p[1].y - p[0].y, bx = p[2].x - p[1].x, by = p[2].y - p[1].y;
+        sharp += ax * bx + ay * by < 0.9 * hypot(ax, ay) * hypot(bx, by);
+    }
+    return path->count > 200 && sharp > path->count / 4;
+}
+
+static void draw_paths(drawing *d, const motion *record) {
+    bounds box = no_bounds;
+    for (size_t i = 0; i < record->track_count; i++)
+        box = enclose(box, record->tracks[i].samples, record->frames.count);
+    choose_plane(d, box);
+    for (size_t i = 0; i < record->track_count; i++) {
+        const track *body = &record->tracks[i];
+        chart_series *path = &d->series[i];
+        *path = project(d, body->samples, body->fixed ? 1 : record->frames.count);
+        path->name = body->name;
+        path->style = body->fixed ? STYLE_NEUTRAL : (int)i;
+        path->marks = body->fixed ? MARKS_POINTS : is_undersampled(path) ? MARKS_DUST : MARKS_LINE_AND_END;
+    }
+    add_space_panel(d, "Paths", d->series, record->track_count);
+}
+
+static void draw_clouds(drawing *d, const motion *record) {
+    const cloud *clouds[] = {&record->first, &record->last};
+    choose_plane(d, enclose(no_bounds, record->last.samples, record->last.count));
+    for (int i = 0; i < 2; i++) {
+        snprintf(d->titles[i], sizeof d->titles[i], "Positions at t = %g", clouds[i]->time);
+        d->series[i] = project(d, clouds[i]->samples, clouds[i]->count);
+        d->series[i].style = 2;
+        d->series[i].marks = MARKS_DUST;
+        add_space_panel(d, d->titles[i], &d->series[i], 1);
+    }
+}
+
+static void draw_values(drawing *d, const motion *record) {
+    size_t count = record->frames.count;
+    for (size_t i = 0; i < record->track_count; i++) {
+        const track *value = &record->tracks[i];
+        d->series[i] = (chart_series){value->name, (int)i, MARKS_LINE, d->points + d->point_count, count};
+        for (size_t k = 0; k < count; k++)
+            d->points[d->point_count++] = (chart_point){record->times[k], value->samples[k].at[0]};
+    }
+    snprintf(d->titles[0], sizeof d->titles[0], "The first %zu of %zu values", record->track_count,
+             record->row_count);
+    d->panels[d->panel_count++] = (chart){record->row_count > record->track_count ? d->titles[0] : "Values",
+                                          {"time"},
+                                          {"value"},
+                                          false,
+                                          d->series,
+                                          record->track_count};
+}
+
+static bool write_picture(const motion *record, FILE *file, bool as_page) {
+    drawing *d = calloc(1, sizeof *d);
+    if (!d)
+        return false;
+    (record->is_cloud ? draw_clouds : record->is_spatial ? draw_paths : draw_values)(d, record);
+    if (record->drifts.count) {
+        d->drift = (chart_series){NULL, STYLE_NEUTRAL, MARKS_LINE, record->drift, record->drifts.count};
+        d->panels[d->panel_count++] =
+            (chart){"Energy drift", {"time"}, {"(E - E0) / |E0|"}, false, &d->drift, 1};
+    }
+    const char *subtitle = *record->subtitle ? record->subtitle : NULL;
+    figure whole = {
+        .panels = d->panels, .panel_count = d->panel_count, .columns = record->is_spatial ? 2 : 1};
+    if (as_page) {
+        html_begin(file, record->title);
+        if (subtitle)
+            html_paragraph(file, subtitle);
+        html_figure(file, &whole);
+        html_end(file);
+    } else {
+        whole.title = record->title;
+        whole.subtitle = subtitle;
+        svg_write(file, &whole);
+    }
+    free(d);
+    return true;
+}
+
+bool motion_write_svg(const motion *record, FILE *file) {
+    return write_picture(record, file, false);
+}
+
+bool motion_write_html(const motion *record, FILE *file) {
+    return write_picture(record, file, true);
+}
