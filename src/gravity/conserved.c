@@ -20,14 +20,14 @@ kd_status kd_gravity_energy(kd_gravity *gravity, const kd_state *state, double *
     static const double at_rest[3] = {0};
     const kd_bodies *bodies = kd_gravity_measured(gravity), *anchors = &gravity->anchors;
     const double *frame = anchors->count == 1 ? state->velocity + anchors->offset[0] : at_rest;
-    kd_exact_sum sum = {0};
+    kd_twofold sum = {0};
     for (size_t i = 0; i < bodies->count; i++) {
         const double *v = state->velocity + bodies->offset[i];
         double x = v[0] - frame[0], y = v[1] - frame[1], z = v[2] - frame[2];
         double mass = bodies == &gravity->movers ? bodies->mass[i] : 1;
-        kd_exact_sum_add(&sum, mass * (0.5 * (x * x + y * y + z * z) - bodies->depth[i]));
+        kd_tally(&sum, mass * (0.5 * (x * x + y * y + z * z) - bodies->depth[i]));
     }
-    double total = kd_exact_sum_value(sum);
+    double total = sum.high + sum.low;
     if (!isfinite(total))
         KD_FAIL(KD_CODE_NOT_FINITE, "the energy is not finite: two bodies coincide without softening, or "
                                     "the state is too large or not finite");
@@ -48,12 +48,11 @@ static double angular_moment(const double *x, const double *v, int axis) {
     return x[next] * v[last] - x[last] * v[next];
 }
 
-static void add_moments(kd_exact_sum *sum, const kd_bodies *bodies, const kd_state *state, moment_fn *moment,
+static void add_moments(kd_twofold *sum, const kd_bodies *bodies, const kd_state *state, moment_fn *moment,
                         int axis) {
     for (size_t i = 0; i < bodies->count; i++) {
         size_t offset = bodies->offset[i];
-        kd_exact_sum_add(sum,
-                         bodies->mass[i] * moment(state->position + offset, state->velocity + offset, axis));
+        kd_tally(sum, bodies->mass[i] * moment(state->position + offset, state->velocity + offset, axis));
     }
 }
 
@@ -62,10 +61,10 @@ static kd_status total_moment(const kd_gravity *gravity, const kd_state *state, 
     KD_TRY(check_state(gravity, state, result));
     double total[3];
     for (int axis = 0; axis < 3; axis++) {
-        kd_exact_sum sum = {0};
+        kd_twofold sum = {0};
         add_moments(&sum, &gravity->anchors, state, moment, axis);
         add_moments(&sum, &gravity->movers, state, moment, axis);
-        total[axis] = kd_exact_sum_value(sum);
+        total[axis] = sum.high + sum.low;
         if (!isfinite(total[axis]))
             KD_FAIL(KD_CODE_NOT_FINITE, "the momentum is not finite: the state is too large or not finite");
     }

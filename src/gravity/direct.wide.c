@@ -46,18 +46,18 @@ KD_WIDE_INLINE void attract_row(const kd_bodies *bodies, size_t i, kd_span colum
     wide_vec3 at = position_of(bodies, i), sums[VECTORS_IN_GROUP] = {0};
     double recoil = -bodies->gm[i];
 
-    // A root and a division take so long that one loop would fill the processor's queues with work that
-    // waits for them. Short loops keep the divider busy.
-    double weights[KD_LARGEST_TILE];
+    // A root and then a division take so long that one loop would fill the processor's queues with work that
+    // waits for them. With a loop for each, the divider stays busy and the rest hides behind it.
+    double cubes[KD_LARGEST_TILE];
     for (size_t j = columns.begin; j < columns.end; j += DOUBLE_LANES) {
         wide_double length2 = softened_length2(minus(positions_from(bodies, j), at), softening2);
-        wd_store(weights + (j - columns.begin), 1 / (length2 * wd_sqrt(length2)));
+        wd_store(cubes + (j - columns.begin), length2 * wd_sqrt(length2));
     }
     for (size_t group = columns.begin; group < columns.end; group += GROUP) {
         for (size_t k = 0; k < VECTORS_IN_GROUP; k++) {
             size_t j = group + k * DOUBLE_LANES;
             wide_vec3 d = minus(positions_from(bodies, j), at);
-            wide_double weight = wd_load(weights + (j - columns.begin));
+            wide_double weight = 1 / wd_load(cubes + (j - columns.begin));
             sums[k] = plus_scaled(sums[k], wd_load(bodies->gm + j) * weight, d);
             accelerate(bodies, j, recoil * weight, d);
         }
@@ -123,7 +123,7 @@ static void deepen(const kd_bodies *targets, kd_span span, const kd_bodies *sour
             wide_double term = sources->gm[j] / wd_sqrt(length2);
             if (triangle && j >= i)
                 term = wd_keep(wd_less(wd_splat((double)(j - i)), wd_load(lane_numbers)), term);
-            wide_double next = rounded + term, taken = next - rounded; // as in kd_exact_sum_add
+            wide_double next = rounded + term, taken = next - rounded; // as in kd_tally
             lost += (rounded - (next - taken)) + (term - taken);
             rounded = next;
         }

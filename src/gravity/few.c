@@ -54,11 +54,11 @@ void kd_gravity_few_force(const kd_state *state, double *acceleration, void *use
     kd_bodies_hold_still(&gravity->markers, acceleration);
 }
 
-static inline void add_depth(kd_exact_sum *depth, const double *at, const kd_bodies *sources, size_t count,
+static inline void add_depth(kd_twofold *depth, const double *at, const kd_bodies *sources, size_t count,
                              const double *position, double softening2) {
     for (size_t j = 0; j < count; j++) {
         separation d = between(at, position + sources->offset[j], softening2);
-        kd_exact_sum_add(depth, sources->gm[j] / sqrt(d.length2));
+        kd_tally(depth, sources->gm[j] / sqrt(d.length2));
     }
 }
 
@@ -66,10 +66,10 @@ void kd_gravity_few_depths(const kd_gravity *gravity, const double *position) {
     const kd_bodies *bodies = kd_gravity_measured(gravity), *anchors = &gravity->anchors;
     for (size_t i = 0; i < bodies->count; i++) {
         const double *at = position + bodies->offset[i];
-        kd_exact_sum depth = {0};
+        kd_twofold depth = {0};
         add_depth(&depth, at, anchors, anchors->count, position, gravity->softening2);
         if (bodies == &gravity->movers)
             add_depth(&depth, at, bodies, i, position, gravity->softening2);
-        bodies->depth[i] = kd_exact_sum_value(depth);
+        bodies->depth[i] = depth.high + depth.low;
     }
 }

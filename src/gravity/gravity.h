@@ -4,6 +4,7 @@
 #include "kickdrift/gravity.h"
 
 #include "base/dispatch.h"
+#include "base/exact.h"
 #include "base/workers.h"
 
 #include <math.h>
@@ -67,19 +68,10 @@ static inline void kd_bodies_hold_still(const kd_bodies *bodies, double *acceler
     }
 }
 
-// A sum that keeps what rounding takes from it (Knuth's two-sum).
-typedef struct kd_exact_sum {
-    double rounded, lost;
-} kd_exact_sum;
-
-static inline void kd_exact_sum_add(kd_exact_sum *sum, double term) {
-    double next = sum->rounded + term, taken = next - sum->rounded;
-    sum->lost += (sum->rounded - (next - taken)) + (term - taken);
-    sum->rounded = next;
-}
-
-static inline double kd_exact_sum_value(kd_exact_sum sum) {
-    return sum.rounded + sum.lost;
+// Adds to a sum that keeps what rounding takes from it.
+static inline void kd_tally(kd_twofold *sum, double term) {
+    kd_twofold next = kd_exact_sum(sum->high, term);
+    *sum = (kd_twofold){next.high, sum->low + next.low};
 }
 
 // The two ways to sum. Which one runs depends on the count alone, so the bits never depend on the host.
