@@ -114,7 +114,7 @@ static bool shorten_quickly(double value, decimal *out) {
     uint64_t bits = kd_bits_of(value);
     int power = 16 - (int)floor(((int)(bits >> 52) - 1023) * 0.30102999566398120);
     int first = power < EXACT_POWERS ? power : EXACT_POWERS;
-    kd_twofold scale = kd_two_product(powers_of_ten[first], powers_of_ten[power - first]);
+    kd_twofold scale = kd_exact_product(powers_of_ten[first], powers_of_ten[power - first]);
     kd_twofold scaled = kd_twofold_product((kd_twofold){value, 0}, scale);
     uint64_t whole = (uint64_t)((int64_t)scaled.high + (int64_t)floor(scaled.low));
     double fraction = scaled.low - floor(scaled.low);

@@ -31,7 +31,7 @@ static inline double kd_nearest_integer(double x) {
     return (x + 0x1.8p52) - 0x1.8p52;
 }
 
-static inline kd_twofold kd_two_sum(double a, double b) {
+static inline kd_twofold kd_exact_sum(double a, double b) {
     double sum = a + b, b_part = sum - a;
     return (kd_twofold){sum, (a - (sum - b_part)) + (b - b_part)};
 }
@@ -42,7 +42,7 @@ static inline kd_twofold kd_halves(double x) {
 }
 
 // For factors below 2^996 whose product is far from underflow.
-static inline kd_twofold kd_two_product(double a, double b) {
+static inline kd_twofold kd_exact_product(double a, double b) {
     kd_twofold x = kd_halves(a), y = kd_halves(b);
     double product = a * b;
     return (kd_twofold){product,
@@ -50,7 +50,7 @@ static inline kd_twofold kd_two_product(double a, double b) {
 }
 
 static inline kd_twofold kd_twofold_product(kd_twofold a, kd_twofold b) {
-    kd_twofold product = kd_two_product(a.high, b.high);
+    kd_twofold product = kd_exact_product(a.high, b.high);
     product.low += a.high * b.low + a.low * b.high;
     return product;
 }

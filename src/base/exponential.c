@@ -51,7 +51,7 @@ double kd_expm1(double x) {
     int exponent;
     kd_twofold parts = exp_unscaled(x, 0, &exponent);
     double scale = kd_power_of_two(exponent);
-    kd_twofold lead = kd_two_sum(parts.high * scale, -1);
+    kd_twofold lead = kd_exact_sum(parts.high * scale, -1);
     return lead.high + (lead.low + parts.low * scale);
 }
 
@@ -81,8 +81,8 @@ static inline kd_twofold log_twofold(double x) {
     double m_high = (m + 0x1p32) - 0x1p32;
     double r_high = m_high * point->inverse - 1, r_low = (m - m_high) * point->inverse;
     double lead = exponent * LN2_HIGH + point->high + r_high;
-    kd_twofold linear = kd_two_sum(lead, r_low);
-    kd_twofold quadratic = kd_two_sum(linear.high, -0.5 * r_high * r_high);
+    kd_twofold linear = kd_exact_sum(lead, r_low);
+    kd_twofold quadratic = kd_exact_sum(linear.high, -0.5 * r_high * r_high);
 
     double r = r_high + r_low, r2 = r * r;
     double series =
@@ -103,13 +103,13 @@ double kd_log1p(double x) {
         return x - x * x * (0.5 - x * (1. / 3));
     if (!has_finite_log(1 + x))
         return nonfinite_log(1 + x);
-    kd_twofold sum = kd_two_sum(1, x), parts = log_twofold(sum.high);
+    kd_twofold sum = kd_exact_sum(1, x), parts = log_twofold(sum.high);
     return parts.high + (parts.low + sum.low / sum.high);
 }
 
 static inline kd_twofold log_times(double x, kd_twofold factor) {
     kd_twofold parts = log_twofold(x);
-    return kd_twofold_product(kd_two_sum(parts.high, parts.low), factor);
+    return kd_twofold_product(kd_exact_sum(parts.high, parts.low), factor);
 }
 
 static double log_to_base(double x, kd_twofold log_of_e) {

@@ -45,7 +45,7 @@ static reduced_angle reduce_exactly(double angle) {
     kd_twofold fraction = {top - quarters, 0};
     for (int j = WORDS - 2; j >= 0; j--) {
         weight *= 0x1p-32;
-        kd_twofold sum = kd_two_sum(fraction.high, product[j] * weight);
+        kd_twofold sum = kd_exact_sum(fraction.high, product[j] * weight);
         fraction = (kd_twofold){sum.high, fraction.low + sum.low};
     }
     kd_twofold rest = kd_twofold_product(fraction, half_pi);
@@ -60,7 +60,7 @@ static inline reduced_angle reduce(double angle) {
     if (fabs(angle) < 0x1p20) {
         // Cody and Waite: pi/2 in three parts, of which the first two have exact products.
         double quarters = kd_nearest_integer(angle * (2 / KD_PI));
-        kd_twofold rest = kd_two_sum(angle - quarters * 0x1.921fb544p+0, quarters * -0x1.0b4611a6p-34);
+        kd_twofold rest = kd_exact_sum(angle - quarters * 0x1.921fb544p+0, quarters * -0x1.0b4611a6p-34);
         rest.low -= quarters * 0x1.3198a2e037073p-69;
         if (fabs(rest.high) > 0x1p-20)
             return (reduced_angle){(unsigned)(int)quarters, rest};
@@ -144,7 +144,7 @@ static kd_twofold first_octant(double rise, double run) {
     if (slope < 0x1p-60)
         return (kd_twofold){slope, 0};
     double scale = run > 0x1p500 ? 0x1p-600 : run < 0x1p-500 ? 0x1p600 : 1;
-    kd_twofold back = kd_two_product(slope, run * scale);
+    kd_twofold back = kd_exact_product(slope, run * scale);
     double slope_error = ((rise * scale - back.high) - back.low) / (run * scale);
     int index = (int)(slope * 32 + 0.5);
     if (index < 4)
@@ -156,7 +156,7 @@ static kd_twofold first_octant(double rise, double run) {
 }
 
 static kd_twofold quarters_minus(int quarters, kd_twofold angle) {
-    kd_twofold rest = kd_two_sum(quarters * half_pi.high, -angle.high);
+    kd_twofold rest = kd_exact_sum(quarters * half_pi.high, -angle.high);
     rest.low += quarters * half_pi.low - angle.low;
     return rest;
 }
