@@ -112,8 +112,8 @@ static bool read_number(const reader *in, const key *rule, const node *from, dou
     if (expression_evaluate(NULL, from->text, from->where, number, in->out))
         return key_check_range(rule, *number, from->where, in->out);
     problem cause = *in->out;
-    return complain(in->out, (place){from->where.source, cause.line, cause.column}, "'%s' must be a number: %s",
-                    rule->name, cause.message);
+    return complain(in->out, (place){from->where.source, cause.line, cause.column},
+                    "'%s' must be a number: %s", rule->name, cause.message);
 }
 
 static bool read_integer(const reader *in, const key *rule, const node *from, int *integer) {
@@ -121,7 +121,8 @@ static bool read_integer(const reader *in, const key *rule, const node *from, in
     if (!read_number(in, rule, from, &number))
         return false;
     if (number != floor(number))
-        return complain(in->out, from->where, "'%s' must be a whole number, not '%.60s'", rule->name, from->text);
+        return complain(in->out, from->where, "'%s' must be a whole number, not '%.60s'", rule->name,
+                        from->text);
     if (fabs(number) > INT_MAX)
         return complain(in->out, from->where, "'%s' is over the limit of %d", rule->name, INT_MAX);
     *integer = (int)number;
@@ -161,7 +162,8 @@ static bool read_vector(const reader *in, const key *rule, const node *from, key
     if (!expect(in, rule, from, NODE_LIST, "a vector such as [1, 0] or [1, 0, 0]"))
         return false;
     if (from->count != 2 && from->count != 3)
-        return complain(in->out, from->where, "'%s' must have 2 or 3 numbers, not %zu", rule->name, from->count);
+        return complain(in->out, from->where, "'%s' must have 2 or 3 numbers, not %zu", rule->name,
+                        from->count);
     for (const node *item = from->first; item; item = item->next)
         if (!read_number(in, rule, item, &vector->at[vector->count++]))
             return false;
@@ -190,8 +192,9 @@ static bool refuse_unknown(const reader *in, const node *entry, suggestion *hint
 
 static bool check_not_repeated(const reader *in, const node *map, const node *entry) {
     const node *first = node_find(map, entry->key);
-    return first == entry || complain(in->out, entry->key_where, "'%.60s' is repeated from line %d; remove one",
-                                      entry->key, first->key_where.line);
+    return first == entry ||
+           complain(in->out, entry->key_where, "'%.60s' is repeated from line %d; remove one", entry->key,
+                    first->key_where.line);
 }
 
 static bool read_fallback(const reader *in, const key *rule, const node *map, void *field) {
@@ -211,18 +214,23 @@ static bool read_fallback(const reader *in, const key *rule, const node *map, vo
 static bool fill_absent(const reader *in, const key_table *table, const node *map, char *fields) {
     for (; table; table = table->base)
         for (const key *rule = table->keys; rule->name; rule++) {
-            if (!(rule->required || rule->fallback) || node_find(map, rule->name))
+            if (node_find(map, rule->name))
                 continue;
             if (rule->required)
                 return complain(in->out, map->where, "'%s' is missing here; add it", rule->name);
-            if (!read_fallback(in, rule, map, fields + rule->offset))
+            if (rule->fallback && !read_fallback(in, rule, map, fields + rule->offset))
+                return false;
+            // A map that is left out still has the defaults of its keys.
+            if (rule->type == KEY_MAP &&
+                !fill_absent(in, rule->table, &(node){NODE_MAP, map->where}, fields + rule->offset))
                 return false;
         }
     return true;
 }
 
 // Missing keys come last, since most are only misspelt. `tag` is a key that was read already, or NULL.
-static bool read_map(const reader *in, const key_table *table, const char *tag, const node *map, char *fields) {
+static bool read_map(const reader *in, const key_table *table, const char *tag, const node *map,
+                     char *fields) {
     for (const node *entry = map->first; entry; entry = entry->next) {
         if (!check_not_repeated(in, map, entry))
             return false;
@@ -250,7 +258,8 @@ static bool refuse_untagged(const reader *in, const key *rule, const node *map) 
         if (!known && hint.search.nearest)
             return refuse_unknown(in, entry, &hint);
     }
-    return complain(in->out, map->where, "'%s' is missing here; %s", rule->tag, suggest_options(rule, "").text);
+    return complain(in->out, map->where, "'%s' is missing here; %s", rule->tag,
+                    suggest_options(rule, "").text);
 }
 
 static bool read_variant(const reader *in, const key *rule, const node *map, key_variant *variant) {
@@ -258,7 +267,8 @@ static bool read_variant(const reader *in, const key *rule, const node *map, key
     if (!tag)
         return refuse_untagged(in, rule, map);
     int index;
-    if (!read_choice(in, &(key){.name = rule->tag, .type = KEY_VARIANT, .variants = rule->variants}, tag, &index))
+    if (!read_choice(in, &(key){.name = rule->tag, .type = KEY_VARIANT, .variants = rule->variants}, tag,
+                     &index))
         return false;
     const key_table *table = rule->variants[index];
     void *fields = take(in, map, 1, table->size);
@@ -326,11 +336,15 @@ static bool read_value(const reader *in, const key *rule, const node *from, void
     case KEY_TEXT: *(const char **)field = from->text; return expect(in, rule, from, NODE_SCALAR, "text");
     case KEY_CHOICE: return read_choice(in, rule, from, field);
     case KEY_VECTOR: return read_vector(in, rule, from, field);
-    case KEY_FORMULA: *(const node **)field = from; return expect(in, rule, from, NODE_SCALAR, "an expression");
+    case KEY_FORMULA:
+        *(const node **)field = from;
+        return expect(in, rule, from, NODE_SCALAR, "an expression");
     case KEY_NODE: *(const node **)field = from; return true;
     case KEY_MAP:
-        return expect(in, rule, from, NODE_MAP, "a map of keys") && read_map(in, rule->table, NULL, from, field);
-    case KEY_VARIANT: return expect(in, rule, from, NODE_MAP, "a map of keys") && read_variant(in, rule, from, field);
+        return expect(in, rule, from, NODE_MAP, "a map of keys") &&
+               read_map(in, rule->table, NULL, from, field);
+    case KEY_VARIANT:
+        return expect(in, rule, from, NODE_MAP, "a map of keys") && read_variant(in, rule, from, field);
     case KEY_LIST: return read_list(in, rule, from, field);
     case KEY_NAMED: return read_named(in, rule, from, field);
     }

@@ -63,9 +63,10 @@ static bool check_version(const node *root, arena *memory, problem *out) {
     if (given && !key_read(&common[VERSION_KEY], given, &version, memory, out))
         return false;
     return version <= FORMAT_VERSION ||
-           complain(out, given->where,
-                    "the scene has format version %d, and this program reads up to version %d; update kickdrift",
-                    version, FORMAT_VERSION);
+           complain(
+               out, given->where,
+               "the scene has format version %d, and this program reads up to version %d; update kickdrift",
+               version, FORMAT_VERSION);
 }
 
 static bool override(const key *rule, double option, double *field, problem *out) {
@@ -78,8 +79,9 @@ static bool override(const key *rule, double option, double *field, problem *out
 static bool start(simulation *sim, const document *scene, const simulation_options *options, problem *out) {
     const node *root = document_root(scene);
     if (!root || root->type != NODE_MAP)
-        return complain(out, root ? root->where : (place){document_source(scene)},
-                        "this is not a scene; a scene is a map of keys, beginning with one like 'kind: gravity'");
+        return complain(
+            out, root ? root->where : (place){document_source(scene)},
+            "this is not a scene; a scene is a map of keys, beginning with one like 'kind: gravity'");
 
     key_variant read = {0};
     if (!check_version(root, &sim->memory, out) || !key_read(&scene_key, root, &read, &sim->memory, out))

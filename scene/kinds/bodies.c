@@ -7,7 +7,8 @@
 #define MAX_BODIES 10000000
 
 static const key keys[] = {
-    {KEY(body, name, KEY_TEXT), .doc = "Its name in traces and messages. By default `body0`, `body1` and so on."},
+    {KEY(body, name, KEY_TEXT),
+     .doc = "Its name in traces and messages. By default `body0`, `body1` and so on."},
     {KEY(body, mass, KEY_NUMBER), .required = true, .range = AT_LEAST(0),
      .doc = "A body of mass 0 feels gravity and exerts none."},
     {KEY(body, position, KEY_VECTOR), .required = true, .doc = "Where it starts."},

@@ -56,7 +56,8 @@ typedef struct equation_scene {
     expression_program *accelerations, *energy, *stop;
 } equation_scene;
 
-static void evaluate(equation_scene *scene, expression_program *program, const kd_state *state, double *results) {
+static void evaluate(equation_scene *scene, expression_program *program, const kd_state *state,
+                     double *results) {
     scene->inputs[TIME_INPUT] = state->time;
     for (size_t i = 0; i < state->count; i++) {
         scene->inputs[VALUE_INPUT(i)] = state->position[i];
@@ -143,7 +144,8 @@ static bool define_variable(const builder *build, const node *entry, int index) 
 }
 
 static bool define_names(const builder *build) {
-    if (!expression_define(build->graph, "t", expression_input(build->graph, TIME_INPUT), NOWHERE, build->out) ||
+    if (!expression_define(build->graph, "t", expression_input(build->graph, TIME_INPUT), NOWHERE,
+                           build->out) ||
         !define_parameters(build))
         return false;
     int index = 0;
@@ -173,16 +175,18 @@ static bool read_potential(builder *build) {
 static bool apply_potential(builder *build, const node *mass_text, int index) {
     static const key mass_rule = {.name = "mass", .range = ABOVE(0)};
     double mass;
-    if (!read_constant(build, mass_text, &mass) || !key_check_range(&mass_rule, mass, mass_text->where, build->out))
+    if (!read_constant(build, mass_text, &mass) ||
+        !key_check_range(&mass_rule, mass, mass_text->where, build->out))
         return false;
     expression_graph *graph = build->graph;
     expression slope = expression_derivative(graph, build->potential, VALUE_INPUT(index));
-    expression pull = expression_negate(graph, expression_divide(graph, slope, expression_number(graph, mass)));
+    expression pull =
+        expression_negate(graph, expression_divide(graph, slope, expression_number(graph, mass)));
     build->accelerations[index] = expression_add(graph, build->accelerations[index], pull);
 
     expression rate = expression_input(graph, RATE_INPUT(build->count, index));
-    expression kinetic =
-        expression_multiply(graph, expression_number(graph, mass / 2), expression_multiply(graph, rate, rate));
+    expression kinetic = expression_multiply(graph, expression_number(graph, mass / 2),
+                                             expression_multiply(graph, rate, rate));
     build->energy = expression_add(graph, build->energy, kinetic);
     return true;
 }
@@ -203,7 +207,8 @@ static bool read_variable(builder *build, const node *entry, int index) {
                         "'mass' has no effect without a 'potential'; divide the acceleration by it instead");
     return given->acceleration ||
            complain(build->out, entry->key_where,
-                    "variable '%s' has no 'acceleration'; add one, or give the scene a 'potential'", entry->key);
+                    "variable '%s' has no 'acceleration'; add one, or give the scene a 'potential'",
+                    entry->key);
 }
 
 static bool compile(const builder *build, const expression *outputs, int count, const node *source,

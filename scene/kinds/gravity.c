@@ -34,7 +34,8 @@ static const key keys[] = {
     {0},
 };
 
-static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const body_list *bodies, problem *out) {
+static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const body_list *bodies,
+                        problem *out) {
     const gravity_keys *given = setup->keys;
     double *mass = kind_take(setup, bodies->count, sizeof *mass, out);
     bool *fixed = kind_take(setup, bodies->count, sizeof *fixed, out);

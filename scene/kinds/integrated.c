@@ -48,12 +48,13 @@ static bool choose_method(const kind_setup *setup, simulation_info *info, proble
         return true;
     if (info->dt == 0)
         return complain(out, key_place(setup->root, "method"),
-                        "%s takes fixed steps, and the scene has no 'dt'; add one, or give --dt", method->name);
+                        "%s takes fixed steps, and the scene has no 'dt'; add one, or give --dt",
+                        method->name);
     return kind_check_step_count(setup, info->duration, info->dt, out);
 }
 
-bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system, simulation_info *info,
-                      problem *out) {
+bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system,
+                      simulation_info *info, problem *out) {
     if (!choose_method(setup, info, out))
         return false;
     system.count = run->row_count * run->stride;

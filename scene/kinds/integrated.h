@@ -25,8 +25,8 @@ typedef struct integrated {
 } integrated;
 
 // `system` holds the force and any events. The start comes from the rows; the method and step from the keys.
-bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system, simulation_info *info,
-                      problem *out);
+bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system,
+                      simulation_info *info, problem *out);
 void integrated_release(integrated *run);
 
 bool integrated_advance(void *self, double time, uint64_t max_steps, problem *out);
