@@ -16,6 +16,13 @@ static double smaller(double a, double b) {
     return a < b ? a : b;
 }
 
+// The next step waits on this, and square roots are much quicker than a power.
+static double root(double value, int degree) {
+    for (; degree % 2 == 0; degree /= 2)
+        value = sqrt(value);
+    return degree > 1 ? kd_pow(value, 1.0 / degree) : value;
+}
+
 static double scaled_square(double value, double before, double after) {
     double scaled = value / (1 + larger(fabs(before), fabs(after)));
     return scaled * scaled;
@@ -87,7 +94,7 @@ static kd_status give_up(kd_integrator *integrator, double h, double error) {
 
 kd_status kd_adaptive_step(kd_integrator *integrator, double until) {
     double start = integrator->now->time, shortest = kd_time_grain(start);
-    double exponent = -1.0 / integrator->stepper.scheme->info.order;
+    int order = integrator->stepper.scheme->info.order;
     double dt = integrator->report.dt > 0 ? integrator->report.dt : first_dt(integrator);
     for (double most_growth = MOST_GROWTH;; most_growth = 1) {
         dt = larger(smaller(dt, integrator->max_dt), shortest);
@@ -99,7 +106,7 @@ kd_status kd_adaptive_step(kd_integrator *integrator, double until) {
         integrator->before->time = end;
 
         double error = try_step(integrator, h);
-        double factor = error == 0 ? most_growth : larger(SAFETY * kd_pow(error, exponent), MOST_SHRINK);
+        double factor = error == 0 ? most_growth : larger(SAFETY / root(error, order), MOST_SHRINK);
         double next_dt = fabs(h) * smaller(factor, most_growth);
         if (error <= 1) {
             // A step that was cut short says little against the longer one.

@@ -136,6 +136,10 @@ static void advance_part(int part, void *context) {
     bench->failed_system = -1;
     for (size_t block = kd_part_start(work->blocks, work->parts, part); block < end; block++) {
         size_t first = block * size, left = work->count - first;
+        for (size_t i = size; i < 2 * size && i < left; i += KD_CACHE_LINE / sizeof(double)) {
+            KD_PREFETCH(work->position + first + i);
+            KD_PREFETCH(work->velocity + first + i);
+        }
         advance_block(work, bench, first, left < size ? left : size);
     }
 }
