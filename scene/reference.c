@@ -30,24 +30,24 @@ static void put_options(const page *to, const key *rule) {
 
 static void put_type(const page *to, const key *rule) {
     switch (rule->type) {
-    case KEY_NUMBER: PUT(to, "number"); break;
-    case KEY_INTEGER: PUT(to, "integer"); break;
+    case KEY_NUMBER: PUT(to, "a number"); break;
+    case KEY_INTEGER: PUT(to, "an integer"); break;
     case KEY_BOOLEAN: PUT(to, "`true` or `false`"); break;
     case KEY_TEXT: PUT(to, "text"); break;
     case KEY_CHOICE: put_options(to, rule); break;
-    case KEY_VECTOR: PUT(to, "vector"); break;
-    case KEY_FORMULA: PUT(to, "expression"); break;
+    case KEY_VECTOR: PUT(to, "a vector"); break;
+    case KEY_FORMULA: PUT(to, "an expression"); break;
     case KEY_NODE: PUT(to, "any"); break;
     case KEY_MAP: PUT(to, rule->table->name); break;
     case KEY_VARIANT:
-        PUT(to, "map whose `", rule->tag, "` is one of ");
+        PUT(to, "a map whose `", rule->tag, "` is one of ");
         put_options(to, rule);
         break;
     case KEY_LIST:
     case KEY_NAMED:
-        PUT(to, rule->type == KEY_LIST ? "list, each " : "map of names, each to ");
+        PUT(to, rule->type == KEY_LIST ? "a list; each item is " : "a map of your own names; each holds ");
         put_type(to, rule->item);
-        PUT(to, rule->or_file ? ", or a file" : "");
+        PUT(to, rule->or_file ? "; or a file" : "");
         break;
     }
     range_words range = key_range_words(&rule->range);
