@@ -9,10 +9,13 @@ typedef struct output_file output_file;
 
 // Open it before the work, so that an unwritable place is found at once. Writing goes to a temporary file
 // beside the target; a symbolic link is followed, and the target's mode kept. A device or a pipe is written
-// directly. `path` must outlive the file.
+// directly, and "-" is standard output. `path` must outlive the file.
 bool output_file_open(const char *path, output_file **opened, problem *out);
 
 FILE *output_file_stream(const output_file *file);
+
+// Whether it goes where standard output does, so that nothing else should be printed there.
+bool output_file_is_stdout(const output_file *file);
 
 // False once a write has failed. Call it soon after writing, while errno still holds the cause.
 bool output_file_check(const output_file *file, problem *out);

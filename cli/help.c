@@ -1,0 +1,63 @@
+#include "cli/help.h"
+
+#include "cli/output/terminal.h"
+
+enum {
+    ENTRY_WIDTH = 26
+};
+
+static void write_heading(FILE *file, const char *text) {
+    fputc('\n', file);
+    terminal_write(file, STYLE_BOLD, text);
+    fputc('\n', file);
+}
+
+// Follows the `used` columns of a name.
+static void write_meaning(FILE *file, int used, const char *text) {
+    if (used + 2 > ENTRY_WIDTH) {
+        fputc('\n', file);
+        used = 0;
+    }
+    fprintf(file, "%*s", ENTRY_WIDTH - used, "");
+    terminal_write_wrapped(file, ENTRY_WIDTH, text);
+}
+
+static void write_flag(FILE *file, const flag *shown) {
+    int used = shown->short_name ? fprintf(file, "  %s, ", shown->short_name) : fprintf(file, "  ");
+    used += fprintf(file, "%s %s", shown->name, shown->value_name ? shown->value_name : "");
+    write_meaning(file, used, shown->help);
+}
+
+static void write_example(FILE *file, const example *shown) {
+    fprintf(file, "  kickdrift %s\n      ", shown->words);
+    terminal_write_wrapped(file, 6, shown->purpose);
+}
+
+static const char *operands_of(const command *described) {
+    return described->operands ? described->operands : "";
+}
+
+void help_overview(FILE *file, const command *const *commands) {
+    fputs("kickdrift moves things correctly through time.\n\nUsage: kickdrift COMMAND [flags]\n", file);
+    write_heading(file, "Commands");
+    for (const command *const *each = commands; *each; each++)
+        write_meaning(file, fprintf(file, "  %s %s", (*each)->name, operands_of(*each)), (*each)->summary);
+    write_meaning(file, fprintf(file, "  help [COMMAND]"), "show a command's flags and examples");
+    write_meaning(file, fprintf(file, "  --version"), "show the version");
+    write_heading(file, "Examples");
+    for (const command *const *each = commands; *each; each++)
+        write_example(file, (*each)->examples);
+}
+
+void help_command(FILE *file, const command *described) {
+    fprintf(file, "Usage: kickdrift %s %s%s[flags]\n\n", described->name, operands_of(described),
+            described->operands ? " " : "");
+    terminal_write_wrapped(file, 0, described->description);
+    write_heading(file, "Flags");
+    for (const flag *const *each = described->flags; *each; each++)
+        write_flag(file, *each);
+    write_flag(file, &(flag){"--help", "-h", .help = "show this help"});
+    write_heading(file, "Examples");
+    for (const example *each = described->examples; each->words; each++)
+        write_example(file, each);
+}

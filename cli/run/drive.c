@@ -1,0 +1,87 @@
+#include "cli/run/drive.h"
+
+#include "cli/output/progress.h"
+#include "cli/stopwatch.h"
+
+#include <math.h>
+
+#define SLICE_SECONDS 0.02
+
+typedef struct driver {
+    simulation *sim;
+    sink *sinks;
+    size_t sink_count;
+    double duration;
+    progress_bar bar;
+    uint64_t slice; // the most steps between looks at the clock
+    double seconds;
+} driver;
+
+// A frame within rounding of the end would only double the last one.
+static bool well_before(double time, double end) {
+    return time < end * (1 - 1e-9);
+}
+
+// Dividing by a whole rate gives the times that people expect: 3 / 10 is 0.3, and 3 * 0.1 is not.
+static double next_frame(const sink *waiting) {
+    double count = (double)waiting->frames, rate = round(1 / waiting->interval);
+    return rate > 1 && 1 / rate == waiting->interval ? count / rate : count * waiting->interval;
+}
+
+static double earliest_frame(const driver *run) {
+    double earliest = INFINITY;
+    for (size_t i = 0; i < run->sink_count; i++)
+        earliest = fmin(earliest, next_frame(&run->sinks[i]));
+    return well_before(earliest, run->duration) ? earliest : INFINITY;
+}
+
+static bool advance(driver *run, double until, problem *out) {
+    simulation_progress now = simulation_get_progress(run->sim);
+    while (!now.finished && now.time < until) {
+        uint64_t steps_before = now.steps;
+        double started = stopwatch_now();
+        if (!simulation_advance(run->sim, until, run->slice, out))
+            return false;
+        double taken = stopwatch_now() - started;
+        run->seconds += taken;
+        now = simulation_get_progress(run->sim);
+        if (taken < SLICE_SECONDS && now.steps - steps_before == run->slice)
+            run->slice *= 2;
+        progress_update(&run->bar, now.time / run->duration);
+    }
+    return true;
+}
+
+// To every sink whose next frame is due by `due`.
+static bool hand_out(driver *run, double time, double due, problem *out) {
+    frame sampled;
+    if (!simulation_sample(run->sim, time, &sampled, out))
+        return false;
+    for (size_t i = 0; i < run->sink_count; i++)
+        if (next_frame(&run->sinks[i]) <= due && !sink_take(&run->sinks[i], run->sim, &sampled, out))
+            return false;
+    progress_update(&run->bar, time / run->duration);
+    return true;
+}
+
+static bool drive_to_end(driver *run, problem *out) {
+    for (;;) {
+        double due = earliest_frame(run);
+        if (!advance(run, due, out))
+            return false;
+        simulation_progress now = simulation_get_progress(run->sim);
+        if (isinf(due) || (now.finished && !well_before(due, now.time)))
+            return run->sink_count == 0 || hand_out(run, now.time, INFINITY, out);
+        if (!hand_out(run, due, due, out))
+            return false;
+    }
+}
+
+bool drive(simulation *sim, sink *sinks, size_t sink_count, double *seconds, problem *out) {
+    driver run = {sim,       sinks, sink_count, simulation_describe(sim)->duration, progress_start("running"),
+                  .slice = 1};
+    bool done = drive_to_end(&run, out);
+    progress_end(&run.bar);
+    *seconds = run.seconds;
+    return done;
+}

@@ -1,0 +1,126 @@
+// `kickdrift run`
+#include "cli/command.h"
+#include "cli/run/drive.h"
+#include "cli/run/summary.h"
+#include "cli/scene_file.h"
+
+#define MOST_FRAMES 1e9
+
+enum {
+    MOST_OUTPUTS = 8
+};
+
+static const flag output_flag = {
+    "--output",
+    "-o",
+    FLAG_TEXT,
+    "FILE",
+    .repeats = true,
+    .help = "write a trace (.csv, or - for standard output) or a picture (.svg, .html); may be repeated"};
+static const flag every_flag = {
+    "--every", .type = FLAG_POSITIVE, .value_name = "T",
+    .help = "give the trace rows at 0, T, 2T... and the end (by default, at up to 1,000 intervals)"};
+
+typedef struct job {
+    const arguments *args;
+    document *scene;
+    simulation *sim;
+    const char *title;
+    sink sinks[MOST_OUTPUTS];
+    size_t sink_count;
+    bool stdout_taken; // by a sink
+} job;
+
+static bool add_sink(job *run, const char *path, const sink_request *request, problem *out) {
+    if (run->sink_count == MOST_OUTPUTS)
+        return complain(out, flag_place(&output_flag), "too many files; the limit is %d", MOST_OUTPUTS);
+    sink *added = &run->sinks[run->sink_count++];
+    if (!sink_open(added, path, request, out))
+        return false;
+    if (output_file_is_stdout(added->file)) {
+        if (run->stdout_taken || flag_given(run->args, &json_flag))
+            return complain(out, flag_place(&output_flag),
+                            "standard output has another use already; name a file");
+        run->stdout_taken = true;
+    }
+    return true;
+}
+
+// Whatever can be wrong with the input is found here, before the first step.
+static bool prepare(job *run, problem *out) {
+    const arguments *args = run->args;
+    simulation_options options = {.host = scene_file_host(args)};
+    if (!scene_file_load(args->operands[0], args, &run->scene, out) ||
+        !simulation_create(run->scene, &options, &run->sim, out))
+        return false;
+
+    const simulation_info *info = simulation_describe(run->sim);
+    run->title = info->title ? info->title : args->operands[0];
+    sink_request request = {info, run->title, flag_number(args, &every_flag, 0)};
+    if (request.every > 0 && info->duration / request.every > MOST_FRAMES)
+        return complain(out, flag_place(&every_flag), "more frames than the limit of %.0f; give %g or more",
+                        MOST_FRAMES, info->duration / MOST_FRAMES);
+    for (size_t i = 0; i < args->flag_count; i++)
+        if (args->flags[i].declared == &output_flag && !add_sink(run, args->flags[i].text, &request, out))
+            return false;
+    return true;
+}
+
+static bool perform(job *run, problem *out) {
+    double seconds;
+    if (!drive(run->sim, run->sinks, run->sink_count, &seconds, out))
+        return false;
+    for (size_t i = 0; i < run->sink_count; i++)
+        if (!sink_end(&run->sinks[i], out))
+            return false;
+    for (size_t i = 0; i < run->sink_count; i++)
+        if (!sink_commit(&run->sinks[i], out))
+            return false;
+
+    if (flag_given(run->args, &json_flag))
+        summary_write_json(stdout, run->sim, seconds);
+    else if (!summary_write_text(run->stdout_taken ? stderr : stdout, run->sim, run->title, seconds))
+        return complain(out, NOWHERE, "out of memory");
+    return true;
+}
+
+static exit_status run_scene(const arguments *args) {
+    job run = {args};
+    problem found;
+    exit_status status = STATUS_DONE;
+    if (!prepare(&run, &found))
+        status = report(STATUS_BAD_INPUT, &found);
+    else if (!perform(&run, &found))
+        status = report(STATUS_FAILED, &found);
+
+    for (size_t i = 0; i < run.sink_count; i++)
+        sink_close(&run.sinks[i]);
+    simulation_destroy(run.sim);
+    document_destroy(run.scene);
+    return status;
+}
+
+const command run_command = {
+    .name = "run",
+    .operands = "SCENE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "advance a scene and print a short summary",
+    .description =
+        "Advances a scene, which is a YAML or JSON file, and prints a short summary. Flags override "
+        "the scene's keys, and any number may be an expression such as 1/60 or 2*pi. A run that "
+        "fails or is interrupted leaves earlier files as they were.",
+    .flags = (const flag *const[]){&method_flag, &dt_flag, &duration_flag, &tolerance_flag, &set_flag,
+                                   &output_flag, &every_flag, &threads_flag, &json_flag, NULL},
+    .examples =
+        (const example[]){
+            {"run scenes/kepler.yaml -o orbit.svg", "Draw an orbit and its energy drift."},
+            {"run scenes/kepler.yaml --method rk4 --dt 1/100 --json",
+             "Try another method, and get the summary for a script."},
+            {"run scenes/pendulum.yaml -o swing.csv --every 0.1",
+             "Write the state at every tenth of a second."},
+            {"run scenes/kepler.yaml --set G=1.5", "Change any key without editing the file."},
+            {0},
+        },
+    .run = run_scene,
+};

@@ -1,0 +1,44 @@
+// Where the frames of a run go. Each format of `-o` is one sink_format.
+#pragma once
+
+#include "cli/output/file.h"
+#include "scene/simulation.h"
+
+typedef struct sink sink;
+
+typedef struct sink_request {
+    const simulation_info *info;
+    const char *title;
+    double every; // the user's choice of interval, or 0
+} sink_request;
+
+// Each function returns false when out of memory. Failed writes are for the caller to notice.
+typedef struct sink_format {
+    const char *ending;
+    bool (*begin)(sink *self, const sink_request *request); // sets `interval`
+    bool (*take)(sink *self, simulation *sim, const frame *sampled);
+    bool (*end)(sink *self);     // may be NULL
+    void (*release)(sink *self); // may be NULL; called whether or not the rest went well
+} sink_format;
+
+extern const sink_format trace_format, svg_format, html_format;
+
+struct sink {
+    const sink_format *format;
+    output_file *file;
+    void *state;     // the format's own
+    double interval; // it wants frames at 0, interval, 2 interval... and at the end
+    uint64_t frames; // taken so far
+};
+
+// Chooses the format by the path's ending. Close the sink whatever the outcome.
+bool sink_open(sink *self, const char *path, const sink_request *request, problem *out);
+bool sink_take(sink *self, simulation *sim, const frame *sampled, problem *out);
+
+// Writes the last of it, then puts the file in place. Apart, so that no file is replaced unless all are
+// whole.
+bool sink_end(sink *self, problem *out);
+bool sink_commit(sink *self, problem *out);
+
+// Discards the file, unless it was committed.
+void sink_close(sink *self);

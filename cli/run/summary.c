@@ -1,0 +1,81 @@
+#include "cli/run/summary.h"
+
+#include "cli/output/json.h"
+#include "cli/output/table.h"
+
+#include <inttypes.h>
+
+#define HASH_FORMAT "%016" PRIx64
+
+bool summary_is_adaptive(const simulation_info *info) {
+    return info->has_method && kd_method_describe(info->method)->adaptive;
+}
+
+static const char *method_name(const simulation_info *info) {
+    return info->has_method ? kd_method_describe(info->method)->name : info->kind;
+}
+
+void summary_describe_stepping(const simulation_info *info, char *text, size_t size) {
+    if (summary_is_adaptive(info))
+        snprintf(text, size, "%s, tolerance %g", method_name(info), info->tolerance);
+    else
+        snprintf(text, size, "%s, dt %g", method_name(info), info->dt);
+}
+
+// Starts a row, and returns the table for its value.
+static table *labelled(table *grid, const char *label) {
+    table_add(grid, STYLE_DIM, "  %s", label);
+    return grid;
+}
+
+bool summary_write_text(FILE *file, simulation *sim, const char *title, double seconds) {
+    const simulation_info *info = simulation_describe(sim);
+    simulation_progress end = simulation_get_progress(sim);
+    char stepping[128];
+    summary_describe_stepping(info, stepping, sizeof stepping);
+    terminal_write(file, STYLE_BOLD, title);
+    fputc('\n', file);
+
+    static const table_column columns[2] = {{0}};
+    table *grid = table_create(columns, 2);
+    table_add(labelled(grid, "method"), STYLE_PLAIN, "%s", stepping);
+    table_add(labelled(grid, "time"), STYLE_PLAIN, "%.12g%s", end.time,
+              end.time == info->duration ? "" : " (stopped early)");
+    table_add(labelled(grid, "steps"), STYLE_PLAIN, "%" PRIu64, end.steps);
+    if (info->has_method)
+        table_add(labelled(grid, "force evaluations"), STYLE_PLAIN, "%" PRIu64, end.evaluations);
+    if (info->has_energy)
+        table_add(labelled(grid, "energy drift"), STYLE_PLAIN, "%+.3g", simulation_energy_drift(sim));
+    table_add(labelled(grid, "stepping took"), STYLE_PLAIN, seconds < 0.9995 ? "%.3g ms" : "%.2f s",
+              seconds < 0.9995 ? 1e3 * seconds : seconds);
+    table_add(labelled(grid, "hash"), STYLE_PLAIN, HASH_FORMAT, simulation_hash(sim));
+    return table_finish(grid, file);
+}
+
+void summary_write_json(FILE *file, simulation *sim, double seconds) {
+    const simulation_info *info = simulation_describe(sim);
+    simulation_progress end = simulation_get_progress(sim);
+    char hash[17];
+    snprintf(hash, sizeof hash, HASH_FORMAT, simulation_hash(sim));
+
+    json writer = {file};
+    json_begin_object(&writer, NULL);
+    json_text(&writer, "kind", info->kind);
+    if (info->has_method)
+        json_text(&writer, "method", method_name(info));
+    if (summary_is_adaptive(info))
+        json_number(&writer, "tolerance", info->tolerance);
+    else
+        json_number(&writer, "dt", info->dt);
+    json_number(&writer, "time", end.time);
+    json_count(&writer, "steps", end.steps);
+    if (info->has_method)
+        json_count(&writer, "evaluations", end.evaluations);
+    if (info->has_energy) {
+        json_number(&writer, "energy", simulation_energy(sim));
+        json_number(&writer, "energy_drift", simulation_energy_drift(sim));
+    }
+    json_number(&writer, "seconds", seconds);
+    json_text(&writer, "hash", hash);
+    json_end_object(&writer);
+}

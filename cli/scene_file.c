@@ -1,0 +1,73 @@
+#include "cli/scene_file.h"
+
+#include "cli/input/yaml.h"
+#include "scene/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Makes messages about a value name the flag, since a line and column within it would only puzzle.
+static void blame_flag(node *value, const flag *source) {
+    value->where = value->key_where = flag_place(source);
+    for (node *child = value->first; child; child = child->next)
+        blame_flag(child, source);
+}
+
+static bool set_from_yaml(document *scene, const char *path, const char *text, problem *out) {
+    document *parsed;
+    if (!yaml_read_text(set_flag.name, text, &parsed, out))
+        return complain(out, flag_place(&set_flag), "in the value of %s: %s", path, out->message);
+    node value = *document_root(parsed);
+    blame_flag(&value, &set_flag);
+    bool done = document_set(scene, path, &value, out);
+    document_destroy(parsed);
+    return done;
+}
+
+static bool apply_assignment(document *scene, const char *assignment, problem *out) {
+    const char *equals = strchr(assignment, '=');
+    if (!equals || equals == assignment)
+        return complain(out, flag_place(&set_flag),
+                        "'%s' is not KEY=VALUE; write, for example, --set dt=0.01", assignment);
+    char *path = strndup(assignment, (size_t)(equals - assignment));
+    bool done = path ? set_from_yaml(scene, path, equals + 1, out) : complain(out, NOWHERE, "out of memory");
+    free(path);
+    return done;
+}
+
+static bool apply_key_flag(document *scene, const given_flag *given, problem *out) {
+    // A number goes in as its value, lest the scene's own names give its expression another meaning.
+    char number[NUMBER_TEXT_SIZE];
+    number_format(given->number, number);
+    node value = {NODE_SCALAR, .text = given->declared->type == FLAG_TEXT ? given->text : number};
+    blame_flag(&value, given->declared);
+    return document_set(scene, given->declared->scene_key, &value, out);
+}
+
+bool scene_file_override(document *scene, const arguments *args, problem *out) {
+    for (size_t i = 0; i < args->flag_count; i++) {
+        const given_flag *given = &args->flags[i];
+        if (given->declared == &set_flag && !apply_assignment(scene, given->text, out))
+            return false;
+        if (given->declared->scene_key && !apply_key_flag(scene, given, out))
+            return false;
+    }
+    return true;
+}
+
+bool scene_file_load(const char *path, const arguments *args, document **loaded, problem *out) {
+    *loaded = NULL;
+    document *scene;
+    if (!yaml_read_file(path, &scene, out))
+        return false;
+    if (!scene_file_override(scene, args, out)) {
+        document_destroy(scene);
+        return false;
+    }
+    *loaded = scene;
+    return true;
+}
+
+kd_host scene_file_host(const arguments *args) {
+    return (kd_host){.threads = (int)flag_number(args, &threads_flag, 1)};
+}
