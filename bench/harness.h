@@ -1,0 +1,41 @@
+// What every benchmark shares: timing the sides in turn, and printing how they compare.
+#pragma once
+
+#include "kickdrift/base.h"
+
+// One program's way to do the work. Only `run` is timed.
+typedef struct bench_side {
+    const char *name;
+    void (*reset)(void *context);   // before each run; may be NULL
+    void (*run)(void *context);     // NULL for a peer that is not installed
+    double (*error)(void *context); // of the run that has just ended
+    void *context;
+    char note[64]; // such as the step that it was given
+
+    double seconds, reached_error; // filled in by bench_measure
+} bench_side;
+
+typedef struct bench_work {
+    const char *title;
+    const char *error_meaning;
+    double error_limit; // a side with a larger error has not done the work
+    const char *unit;   // of work, for the column of nanoseconds
+    double units;       // in one run
+    int rounds;
+} bench_work;
+
+// Runs each side once a round, so that all meet the same noise, keeps each one's best time, and prints a
+// table.
+void bench_measure(const bench_work *work, bench_side *sides, size_t count);
+
+// Prints how many times faster `ours` was. A target of 0 means that there is none.
+void bench_compare(const bench_work *work, const bench_side *ours, const bench_side *other, double target);
+
+// These end the program on failure.
+void bench_check(kd_status status);
+void *bench_allocate(size_t count, size_t size);
+
+// The benchmarks, which main.c lists.
+void bench_gravity(void);
+void bench_oscillators(void);
+void bench_kepler(void);
