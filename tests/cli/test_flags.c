@@ -3,6 +3,7 @@
 #include "kickdrift/integrate.h"
 #include "tests/cli/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const flag level_flag = {"--level", "-l", FLAG_NUMBER, "X"};
