@@ -21,3 +21,10 @@ monitor monitor_part(const monitor *watch, size_t index, size_t count) {
     part.after += piece * (double)(count - 1 - index);
     return part;
 }
+
+monitor monitor_pause(const monitor *watch, double fraction) {
+    monitor part = *watch;
+    part.before += fraction * share(watch);
+    part.after = 1 - part.before;
+    return part;
+}

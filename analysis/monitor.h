@@ -20,3 +20,6 @@ bool monitor_report(const monitor *watch, double fraction, problem *out);
 
 // For the piece with this index among `count` equal pieces of the work.
 monitor monitor_part(const monitor *watch, size_t index, size_t count);
+
+// For work of unknown length, which holds the progress at `fraction` but can still be cancelled.
+monitor monitor_pause(const monitor *watch, double fraction);

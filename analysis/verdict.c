@@ -1,0 +1,69 @@
+#include "analysis/verdict.h"
+
+#include <float.h>
+#include <math.h>
+
+const char *verdict_code(verdict which) {
+    static const char *const codes[] = {
+        [VERDICT_UNDECIDED] = "undecided",     [VERDICT_BLOWS_UP] = "blows-up",
+        [VERDICT_ROUNDING] = "rounding-only",  [VERDICT_BOUNDED] = "bounded",
+        [VERDICT_GAINS] = "gains-energy",      [VERDICT_LOSES] = "loses-energy",
+        [VERDICT_WANDERS] = "wanders",         [VERDICT_FOLLOWS] = "follows-reference",
+        [VERDICT_STRAYS] = "leaves-reference",
+    };
+    return codes[which];
+}
+
+typedef struct band {
+    double low, high;
+} band;
+
+static band band_of(const envelope *curve, size_t first, size_t end) {
+    band range = {INFINITY, -INFINITY};
+    for (const envelope_bin *bin = curve->bins + first; bin < curve->bins + end; bin++)
+        if (bin->used)
+            range = (band){fmin(range.low, bin->low.y), fmax(range.high, bin->high.y)};
+    return range;
+}
+
+static double width(band range) {
+    return range.high - range.low;
+}
+
+static band mirrored(band range) {
+    return (band){-range.high, -range.low};
+}
+
+// A bounded error swings in one band that keeps coming back to zero. Drift leaves zero behind, or moves
+// both edges of the band.
+static bool climbs(band early, band late) {
+    double shift = fmin(late.low - early.low, late.high - early.high);
+    return late.low > width(late) / 4 || (late.high > 0 && shift > 0.15 * fmin(width(early), width(late)));
+}
+
+verdict verdict_on_energy(const envelope *drift, uint64_t steps, uint64_t reversals) {
+    band early = band_of(drift, 0, ENVELOPE_BINS / 2),
+         late = band_of(drift, ENVELOPE_BINS / 2, ENVELOPE_BINS);
+    band whole = band_of(drift, 0, ENVELOPE_BINS);
+    double largest = fmax(whole.high, -whole.low);
+    if (width(late) < 0)
+        return VERDICT_UNDECIDED;
+    if (largest <= 4 * DBL_EPSILON * (16 + sqrt((double)steps)))
+        return VERDICT_ROUNDING; // which adds up as a random walk
+
+    // Each half must hold a whole cycle, or one swing would pass for a trend. But no swing is this large.
+    bool brief = steps < 16 || reversals < 4;
+    if (brief && largest < 0.25)
+        return VERDICT_UNDECIDED;
+    if (climbs(early, late))
+        return VERDICT_GAINS;
+    if (climbs(mirrored(early), mirrored(late)))
+        return VERDICT_LOSES;
+    if (brief)
+        return VERDICT_UNDECIDED;
+    return width(late) > 2 * width(early) ? VERDICT_WANDERS : VERDICT_BOUNDED;
+}
+
+verdict verdict_on_error(double largest_error, double extent) {
+    return largest_error <= 0.05 * extent ? VERDICT_FOLLOWS : VERDICT_STRAYS;
+}
