@@ -147,6 +147,7 @@ bool lane_run(const course *track, entrant who, const reference_path *truth, con
     if (!trial_run(track, who, NO_BUDGET, &timing, &result->run, out) ||
         !course_start(track, who, &eye.sim, out))
         return false;
+    result->drift_is_relative = simulation_energy(eye.sim) != 0;
     bool ok = choose_rows(&eye, out) && observe(&eye, &watching, out);
     result->outcome = judge(&eye);
     simulation_destroy(eye.sim);

@@ -13,6 +13,7 @@ typedef struct lane {
     verdict outcome;
     double energy_drift, max_energy_drift; // NaN without an energy
     double max_error;                      // against the reference; NaN without one
+    bool drift_is_relative;                // false where the energy starts at zero
     envelope drift, error;
 
     // For the picture: the paths of the first moving bodies; or else the first variable against time.
