@@ -3,8 +3,11 @@
 #include "cli/input/yaml.h"
 #include "scene/number.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 // Makes messages about a value name the flag, since a line and column within it would only puzzle.
 static void blame_flag(node *value, const flag *source) {
@@ -66,6 +69,27 @@ bool scene_file_load(const char *path, const arguments *args, document **loaded,
     }
     *loaded = scene;
     return true;
+}
+
+static bool names_file(const node *value, const struct stat *file) {
+    if (value->type != NODE_SCALAR || !*value->text)
+        return false;
+    const char *source = value->where.source ? value->where.source : "";
+    const char *slash = *value->text == '/' ? NULL : strrchr(source, '/');
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash - source) + 1 : 0, source, value->text);
+    struct stat named;
+    return stat(path, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
+}
+
+bool scene_file_reads(const document *scene, const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return false;
+    for (const node *value = document_root(scene)->first; value; value = value->next)
+        if (names_file(value, &file))
+            return true;
+    return false;
 }
 
 kd_host scene_file_host(const arguments *args) {

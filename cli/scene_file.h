@@ -11,5 +11,8 @@ bool scene_file_override(document *scene, const arguments *args, problem *out);
 // Reads a file and overrides it. The caller destroys the document, which is NULL after a failure.
 bool scene_file_load(const char *path, const arguments *args, document **loaded, problem *out);
 
+// Whether `path` is a table that the scene names, as in `bodies: stars.csv`.
+bool scene_file_reads(const document *scene, const char *path);
+
 // Follows --threads.
 kd_host scene_file_host(const arguments *args);

@@ -34,6 +34,8 @@ typedef struct job {
 static bool add_sink(job *run, const char *path, const sink_request *request, problem *out) {
     if (run->sink_count == MOST_OUTPUTS)
         return complain(out, flag_place(&output_flag), "too many files; the limit is %d", MOST_OUTPUTS);
+    if (scene_file_reads(run->scene, path))
+        return complain(out, (place){path}, "the scene reads this file; choose another name for the output");
     sink *added = &run->sinks[run->sink_count++];
     if (!sink_open(added, path, request, out))
         return false;

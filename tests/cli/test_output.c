@@ -88,3 +88,12 @@ TEST(an_unwritable_standard_output_is_an_error) {
     expect_exit(program_run("run s.yaml --json 1<old.csv"), 1, "standard output");
     expect_nothing_changed();
 }
+
+TEST(the_table_of_a_scene_is_not_overwritten) {
+    static const char table[] = "name,mass,x,y\nsun,1,0,0\n";
+    EXPECT(scratch_count() == 0 && mkdir("in", 0700) == 0);
+    scratch_write("in/s.yaml", "kind: gravity\ndt: 1\nduration: 1\nbodies: b.csv\n");
+    scratch_write("in/b.csv", table);
+    expect_exit(program_run("run in/s.yaml -o ./in/b.csv"), 2, "the scene reads this file");
+    ck_assert_str_eq(scratch_read("in/b.csv"), table);
+}

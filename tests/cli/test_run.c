@@ -112,3 +112,11 @@ TEST(a_fault_in_the_scene_has_its_place) {
     expect_exit(got, 2, "s.yaml:3:1: ");
     EXPECT(!*got.out);
 }
+
+TEST(a_trace_ends_where_the_scene_stops) {
+    write_oscillator();
+    trace got = run_trace("--duration 10 --set stop_when=x --every 0.5");
+    EXPECT(got.count == 5 && got.time[3] == 1.5);
+    EXPECT_NEAR(got.time[4], acos(0), 1e-8);
+    EXPECT_HOLDS(program_run("run s.yaml --duration 10 --set stop_when=x").out, "stopped early");
+}
