@@ -136,7 +136,7 @@ static double line_width(const chart_series *series, const view *window) {
         if (area_clip(&from, &to))
             length += hypot(to.x - from.x, to.y - from.y);
     }
-    return length > 40 ? 0.7 : length > 8 ? 1.1 : 1.7;
+    return length > 40 ? 0.7 : length > 8 ? 1.3 : 1.7;
 }
 
 static void write_titles(FILE *file, const chart *drawn, svg_box cell, svg_box area) {

@@ -80,7 +80,7 @@ static void add_signed_decades(ticks *list, const ruler *axis, int most) {
     int stride = decade_stride(axis, most);
     for (int place = stride * (int)ceil(axis->low / stride); place <= axis->high + EDGE; place += stride) {
         double size = place ? pow(10, log10(axis->linear_within) + abs(place) - 1) : 0;
-        add(list, axis, copysign(size, place), size, size < 0.005 || size > 5000);
+        add(list, axis, copysign(size, place), size, axis->linear_within < 5e-4 || size > 5e4);
     }
 }
 
