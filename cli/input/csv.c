@@ -25,13 +25,12 @@ typedef struct table {
 } table;
 
 static void abbreviate(char *heading, const char *word, const char *short_form) {
-    char *found = strstr(heading, word), rest[MAX_HEADING_BYTES];
+    char *found = strstr(heading, word), joined[MAX_HEADING_BYTES];
     if (!found)
         return;
-    snprintf(rest, sizeof rest, "%.*s%s", (int)(found - heading), heading, found + strlen(word));
-    size_t prefix = strlen(short_form);
-    memcpy(heading, short_form, prefix);
-    memcpy(heading + prefix, rest, strlen(rest) + 1);
+    snprintf(joined, sizeof joined, "%s%.*s%s", short_form, (int)(found - heading), heading,
+             found + strlen(word));
+    memcpy(heading, joined, strlen(joined) + 1);
 }
 
 // Makes "Mass (kg)" mass, and "V_x" or "x velocity" vx.
@@ -165,6 +164,11 @@ static char likely_mark(const table *t, bool with_comma) {
 
 static bool make_plain(table *t, const csv_cell *cell, const char *column) {
     char *text = cell->text;
+    if (numeral_is_bracketed(text))
+        return complain(t->out, cell->where,
+                        "%s is %s, which a spreadsheet means as negative and a formula as positive; write it "
+                        "with a sign and no brackets",
+                        column, text);
     if (t->delimiter == ',' && !strpbrk(text, ", '"))
         return true;
     bool point = numeral_fits(text, '.'), comma = numeral_fits(text, ',');
@@ -199,10 +203,28 @@ static bool check_width(const table *t, const csv_rows *rows) {
     return true;
 }
 
+// A spreadsheet's row of sums would pass for one more item.
+static bool check_not_summary(const table *t, const csv_cell *label) {
+    static const char *const words[] = {"total",      "totals", "total:",  "subtotal",
+                                        "grandtotal", "sum",    "average", "mean"};
+    char simple[MAX_HEADING_BYTES];
+    simplify(label->text, simple);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcmp(simple, words[i]) == 0)
+            return complain(
+                t->out, label->where,
+                "'%s' looks like a summary of the other rows; remove the row, or give it another name",
+                label->text);
+    return true;
+}
+
 static bool deliver_row(table *t, const csv_rows *rows) {
     node row = {.type = NODE_MAP, .where = rows->cells[0].where};
     for (size_t i = 0; i < t->needed_width; i++) {
         const csv_cell *cell = &rows->cells[i];
+        bool is_label = t->wanted[i] ? !is_numeric(t->wanted[i]) : i == 0;
+        if (is_label && !check_not_summary(t, cell))
+            return false;
         if (!t->wanted[i] || !*cell->text)
             continue;
         if (is_numeric(t->wanted[i]) && !make_plain(t, cell, t->wanted[i]))

@@ -1,6 +1,6 @@
 #include "cli/input/numeral.h"
 
-#include <stddef.h>
+#include <string.h>
 
 static size_t count_digits(const char *text) {
     size_t count = 0;
@@ -42,4 +42,13 @@ void numeral_make_plain(char *text, char decimal_mark) {
         if (!is_group_mark(*text, decimal_mark))
             *to++ = *text == decimal_mark ? '.' : *text;
     *to = '\0';
+}
+
+bool numeral_is_bracketed(const char *text) {
+    if (text[0] != '(' || !count_digits(text + 1))
+        return false;
+    const char *end = text + 1 + strspn(text + 1, "0123456789., '");
+    if (*end == 'e' || *end == 'E')
+        end = after_sign(end + 1);
+    return strcmp(end + count_digits(end), ")") == 0;
 }

@@ -9,3 +9,6 @@ bool numeral_fits(const char *text, char decimal_mark);
 
 // Rewrites one that fits with a decimal point and no grouping.
 void numeral_make_plain(char *text, char decimal_mark);
+
+// Like (1.5), as accountants write a negative number.
+bool numeral_is_bracketed(const char *text);

@@ -129,6 +129,10 @@ bool yaml_explain(const yaml_parser_t *parser, const char *source, const char *t
         return complain(out, place_of_byte(source, text, parser->problem_offset),
                         "%s; remove the character, and save the scene as plain text", fault);
 
+    if (strncmp(text + strspn(text, " \n"), "```", 3) == 0)
+        return complain(out, yaml_place(source, parser->problem_mark),
+                        "the scene is inside a Markdown fence; remove the lines of ```");
+
     // A missing colon or quote is noticed only later; the fault is where the key or the text began.
     bool noticed_late = strstr(fault, "expected ':'") || strstr(fault, "end of stream");
     place where = yaml_place(source, noticed_late ? parser->context_mark : parser->problem_mark);

@@ -55,8 +55,7 @@ TEST(every_dialect_gives_the_same_rows) {
         "name,mass,vx\nsun,1234.5,-0.25\nio,1.125,2",
         "\xEF\xBB\xBFname,mass,vx\r\nsun,1234.5,-0.25\r\nio,1.125,2\r\n",
         "sep=;\nname;mass;vx\nsun;1.234,5;-0,25\nio;1,125;2\n",
-        "name\tmass\tvx\rsun\t1 234,5\t\xE2\x88\x92"
-        "0,25\rio\t1,125\t2\r",
+        "name\tmass\tvx\rsun\t1 234,5\t\u22120,25\rio\t1,125\t2\r",
         "Name, mass and more\n\nNAME, Mass (kg), Velocity X\n sun , \"1,234.5\", -0.25\n,,\nio,1.125,2,\n",
         "id,v_x,note,mass,name\n1,-0.25,\"a,\n\"\"b\"\"\",1234.5,sun\n# a note\n2,2,,1.125,io\n",
         "# name mass vx\nsun   1234.5 -0.25 \nio 1.125\t2\n",
@@ -94,6 +93,8 @@ TEST(doubt_and_damage_are_named_where_they_are) {
     expect_fault("name,mass\n\"a,1\nb,2\n", 2, 2, "never closed");
     expect_fault("name,mass,Mass\n", 1, 11, "both give mass");
     expect_fault("a,1,0\n", 1, 1, "name,mass,vx");
+    expect_fault("name,vx\na,(0.5)\n", 2, 3, "negative");
+    expect_fault("name,mass\na,1\nTotal,1\n", 3, 1, "summary");
     static char wide[20000] = "name,mass\n";
     memset(wide + 10, ',', 10000);
     expect_fault(wide, 2, 4097, "limit");

@@ -55,6 +55,7 @@ TEST(syntax_errors_come_with_advice) {
     expect_refused("a: 1\n---\nb: 2\n", 3, "second document");
     expect_refused("a: &loop [*loop]\n", 1, "*loop");
     expect_refused("a: 1\nb: \x01\n", 2, "control characters");
+    expect_refused("```yaml\na: 1\n```\n", 1, "Markdown");
     expect_refused("[a]: 1\n", 1, "plain name");
     expect_refused("a: {<<: 3}\n", 1, "merges maps");
 }
