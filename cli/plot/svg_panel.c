@@ -151,16 +151,17 @@ static void write_titles(FILE *file, const chart *drawn, svg_box cell, svg_box a
 }
 
 void svg_panel(FILE *file, const chart *drawn, svg_box cell) {
-    svg_box area = {cell.left, cell.top + 28, cell.width, cell.height - 28 - 44};
+    svg_box area = {cell.left, cell.top + 28, cell.width, cell.height - 28 - (drawn->x.title ? 44 : 26)};
     int rows = (int)(area.height / 36);
     // The labels' width decides the area's, which may change an equal-aspect view and so the labels.
     view window = view_fit(drawn, (area.width - 60) / area.height);
-    double margin = fmax(56, 34 + 6.0 * ticks_choose(&window.y, rows).longest);
+    double margin = (drawn->y.title ? 34 : 10) + 6.0 * fmax(4, ticks_choose(&window.y, rows).longest);
     area.left += margin;
     area.width -= margin + 8;
     window = view_fit(drawn, area.width / area.height);
 
-    ticks up = ticks_choose(&window.y, rows), across = ticks_choose(&window.x, (int)(area.width / 42));
+    ticks up = ticks_choose(&window.y, rows),
+          across = ticks_choose(&window.x, (int)fmin(10, area.width / 42));
     if (across.longest > 4)
         across = ticks_choose(&window.x, (int)(area.width / (SVG_LETTER_WIDTH * (across.longest + 3))));
     write_grid(file, area, &up, true);
