@@ -48,7 +48,7 @@ static void note_motion(observer *eye, double time) {
         const frame_row *row = &now.rows[eye->rows[i]];
         for (int axis = 0; axis < 3; axis++) {
             bool backward = row->velocity[axis] < 0;
-            eye->reversals[i][axis] += backward != eye->backward[i][axis];
+            eye->reversals[i][axis] += time > 0 && backward != eye->backward[i][axis];
             eye->backward[i][axis] = backward;
         }
         if (i >= result->path_count)

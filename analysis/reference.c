@@ -61,8 +61,8 @@ static bool reach(const course *track, simulation *sim, double time, problem *st
 }
 
 // `stopped` gets a message if the path ends before the run does.
-static bool follow(const course *track, const monitor *watch, reference_path *path, problem *stopped,
-                   problem *out) {
+static bool follow(const course *track, const monitor *watch, bool ends_only, reference_path *path,
+                   problem *stopped, problem *out) {
     simulation *sim;
     if (!course_start(track, tight, &sim, out))
         return false;
@@ -78,6 +78,8 @@ static bool follow(const course *track, const monitor *watch, reference_path *pa
         if (!ok)
             break;
         path->count++;
+        if (ends_only && i >= 2)
+            snapshot_release(&path->states[i - 1]);
         path->extent = fmax(path->extent, snapshot_distance(&path->states[0], sampled.rows));
         ok = monitor_report(watch, fraction, out);
         if (path->times[i] < wanted)
@@ -90,7 +92,7 @@ static bool follow(const course *track, const monitor *watch, reference_path *pa
 bool reference_follow(const course *track, const monitor *watch, reference_path *path, problem *out) {
     problem ignored;
     *path = (reference_path){0};
-    return follow(track, watch, path, &ignored, out);
+    return follow(track, watch, false, path, &ignored, out);
 }
 
 void reference_path_release(reference_path *path) {
@@ -119,7 +121,7 @@ bool reference_find_end(const course *track, const monitor *watch, reference_end
     reference_path path = {0};
     problem stopped = {0};
     monitor first = monitor_part(watch, 0, 2), second = monitor_part(watch, 1, 2);
-    bool ok = follow(track, &first, &path, &stopped, out);
+    bool ok = follow(track, &first, true, &path, &stopped, out);
     if (ok && stopped.message[0])
         ok = complain(out, NOWHERE, "the reference run did not reach the end (%s); give a shorter --duration",
                       stopped.message);

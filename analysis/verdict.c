@@ -41,6 +41,18 @@ static bool climbs(band early, band late) {
     return late.low > width(late) / 4 || (late.high > 0 && shift > 0.15 * fmin(width(early), width(late)));
 }
 
+// A drift far smaller than the swings still moves both edges the same way in every quarter of the run.
+static bool creeps(const envelope *drift, double direction) {
+    const size_t quarter = ENVELOPE_BINS / 4;
+    for (size_t first = quarter; first < 4 * quarter; first += quarter) {
+        band before = band_of(drift, first - quarter, first), after = band_of(drift, first, first + quarter);
+        double shift = fmin(direction * (after.low - before.low), direction * (after.high - before.high));
+        if (!(width(before) >= 0 && width(after) >= 0 && shift > 0.01 * width(before)))
+            return false;
+    }
+    return true;
+}
+
 verdict verdict_on_energy(const envelope *drift, uint64_t steps, uint64_t reversals) {
     band early = band_of(drift, 0, ENVELOPE_BINS / 2),
          late = band_of(drift, ENVELOPE_BINS / 2, ENVELOPE_BINS);
@@ -55,9 +67,9 @@ verdict verdict_on_energy(const envelope *drift, uint64_t steps, uint64_t revers
     bool brief = steps < 16 || reversals < 4;
     if (brief && largest < 0.25)
         return VERDICT_UNDECIDED;
-    if (climbs(early, late))
+    if (climbs(early, late) || (reversals >= 8 && creeps(drift, 1)))
         return VERDICT_GAINS;
-    if (climbs(mirrored(early), mirrored(late)))
+    if (climbs(mirrored(early), mirrored(late)) || (reversals >= 8 && creeps(drift, -1)))
         return VERDICT_LOSES;
     if (brief)
         return VERDICT_UNDECIDED;

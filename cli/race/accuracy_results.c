@@ -139,6 +139,12 @@ void target_fill_page(const course *track, target_results result, page *sheet) {
         add_run_cells(sheet, &each->best);
     }
     add_error_remark(sheet, result.truth);
+    if (result.attempts[0].reached && !result.attempts[result.count - 1].reached)
+        page_add_remark(
+            sheet,
+            (remark){
+                .evidence =
+                    "The search gives up on a method at 100 times the least cost, or at its limit of work."});
     page_add_remark(sheet, target_remark(result, sheet));
 }
 

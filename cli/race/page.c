@@ -129,8 +129,9 @@ bool page_print(const page *sheet, FILE *file) {
 }
 
 static figure untitled_figure(const page *sheet) {
-    return (figure){
-        .panels = sheet->panels, .panel_count = sheet->panel_count, .columns = sheet->panels_across};
+    return (figure){.panels = sheet->panels,
+                    .panel_count = sheet->panel_count - sheet->last_is_for_terminal,
+                    .columns = sheet->panels_across};
 }
 
 void page_write_svg(const page *sheet, FILE *file) {

@@ -27,6 +27,7 @@ typedef struct page {
     chart *panels; // the terminal shows the last
     size_t panel_count;
     int panels_across;
+    bool last_is_for_terminal; // and pictures leave it out
     size_t most_series;
 } page;
 

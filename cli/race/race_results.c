@@ -3,8 +3,9 @@
 #include <math.h>
 
 static const char *percent(page *sheet, double fraction) {
-    return fabs(fraction) >= 1e-4 && fabs(fraction) < 9.99 ? page_text(sheet, "%.3g%%", 100 * fraction)
-                                                           : page_text(sheet, "%.1e", fraction);
+    if (fraction >= 9.99)
+        return page_text(sheet, "%.3g times", fraction);
+    return fraction >= 1e-4 ? page_text(sheet, "%.3g%%", 100 * fraction) : page_text(sheet, "%.1e", fraction);
 }
 
 static const char *figure_or_dash(page *sheet, const char *format, double value) {
@@ -145,6 +146,26 @@ static chart_axis drift_axis(const race *result) {
     return (chart_axis){.scale = SCALE_SYMMETRIC_LOG, .linear_within = pow(10, floor(log10(least)) - 1)};
 }
 
+// Signed swings of several methods are a tangle in characters. Their running maximum tells the same story:
+// a bounded method is a level line, and one that drifts keeps climbing.
+static void add_terminal_panel(const race *result, page *sheet) {
+    page_add_panel(sheet,
+                   (chart){.title = "Largest energy drift so far", .x.title = "time", .y.scale = SCALE_LOG});
+    sheet->last_is_for_terminal = true;
+    for (size_t i = 0; i < result->count; i++) {
+        const lane *each = &result->lanes[i];
+        curve_point points[ENVELOPE_POINTS];
+        size_t count = envelope_points(&each->drift, points), first = 0;
+        for (size_t k = 0; k < count; k++)
+            points[k].y = fmax(fabs(points[k].y), k > 0 ? points[k - 1].y : 0);
+        while (each->outcome != VERDICT_BLOWS_UP && first < count &&
+               points[first].y < each->max_energy_drift / 30)
+            first++;
+        page_add_series(sheet, (chart_series){.name = entrant_name(each->who), .style = (int)i},
+                        points + first, count - first);
+    }
+}
+
 static void add_panels(const race *result, page *sheet) {
     for (size_t i = 0; i < result->count; i++)
         add_motion_panel(&result->lanes[i], (int)i, sheet);
@@ -172,6 +193,8 @@ void race_fill_page(const course *track, const race *result, page *sheet) {
     add_table(track, result, sheet);
     add_remarks(track, result, sheet);
     add_panels(result, sheet);
+    if (result->by_energy)
+        add_terminal_panel(result, sheet);
 }
 
 static void write_moving_rows(json *writer, const char *key, const snapshot *state, bool velocities) {

@@ -115,7 +115,7 @@ static bool build_classic(const arguments *args, race_request *request, problem 
             out, flag_place(&eccentricity_flag),
             "it must be below 1, since the speed is sqrt(GM (1 - e)); for an escape, give -1 or less");
     snprintf(request->classic_title, sizeof request->classic_title,
-             "The classic race: one orbit with GM = %g and eccentricity %g", orbit.gm, orbit.eccentricity);
+             "The classic race: an orbit with GM = %g and eccentricity %g", orbit.gm, orbit.eccentricity);
     request->scene = classic_scene(orbit);
     if (!request->scene)
         return complain(out, NOWHERE, "out of memory");
