@@ -22,16 +22,17 @@ typedef enum kd_method {
     KD_SOFRONIOU10,
     KD_DOPRI5,
     KD_DOP853,
+    KD_RKN12,
 } kd_method;
 
 typedef struct kd_method_info {
-    const char *name;   ///< As in scenes and on the command line: "velocity-verlet".
-    const char *advice; ///< When to use it, in a line.
-    int order;          ///< Halving the step divides the error by 2^order.
-    int evaluations;    ///< Calls of the force in a step, if the force ignores velocity.
-    int evaluations_with_velocity;
-    bool symplectic; ///< The energy error of a conservative system stays bounded.
-    bool adaptive;   ///< It chooses its own steps to meet a tolerance.
+    const char *name;              ///< As in scenes and on the command line: "velocity-verlet".
+    const char *advice;            ///< When to use it, in a line.
+    int order;                     ///< Halving the step divides the error by 2^order.
+    int evaluations;               ///< Calls of the force in a step, if the force ignores velocity.
+    int evaluations_with_velocity; ///< If it depends on velocity; 0 where the method refuses such a force.
+    bool symplectic;               ///< The energy error of a conservative system stays bounded.
+    bool adaptive;                 ///< It chooses its own steps to meet a tolerance.
 } kd_method_info;
 
 /// NULL past the last method, so counting up from 0 lists them all.

@@ -5,12 +5,6 @@
 
 #define KD_CACHE_LINE 64
 
-#ifdef __GNUC__
-#define KD_PREFETCH(address) __builtin_prefetch(address)
-#else
-#define KD_PREFETCH(address) ((void)(address))
-#endif
-
 #define KD_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Zeroed, aligned to a cache line and a whole number of lines long, so a kernel may run over the end of

@@ -51,7 +51,7 @@ static double coordinate_error(const kd_integrator *integrator, size_t i) {
 
 static double mean_square_error(kd_integrator *integrator, int row, double h) {
     kd_stepper *stepper = &integrator->stepper;
-    stepper->runge_kutta->change(stepper, integrator->now, &integrator->error_blends[row], h);
+    stepper->runge_kutta->change(stepper, integrator->now, &stepper->errors[row], h);
     double sum = 0;
     for (size_t i = 0; i < stepper->count; i++)
         sum += coordinate_error(integrator, i);

@@ -14,7 +14,7 @@
 // What one thread needs.
 typedef struct workbench {
     _Alignas(KD_CACHE_LINE) kd_stepper stepper;
-    kd_point points[2];
+    kd_point points[3]; // the start, whose errors stay zero, and two that take turns
     void *arrays;
     ptrdiff_t failed_system;
 } workbench;
@@ -53,7 +53,7 @@ static kd_status set_up_ensemble(kd_ensemble *ensemble, const kd_ensemble_def *d
                                   .ignores_velocity = def->ignores_velocity,
                                   .capacity = ensemble->block_size,
                                   .points = bench->points,
-                                  .point_count = 2,
+                                  .point_count = 3,
                                   .host = &def->host};
         KD_TRY(kd_stepper_init(&bench->stepper, &stepper, &bench->arrays));
         if (bench->stepper.scheme->info.adaptive)
@@ -108,18 +108,26 @@ static void advance_block(const order *work, workbench *bench, size_t first, siz
     kd_stepper *stepper = &bench->stepper;
     stepper->first = first;
     stepper->count = count;
-    kd_point *from = &bench->points[0], *to = &bench->points[1];
-    memcpy(from->x, work->position + first, count * sizeof(double));
-    memcpy(from->v, work->velocity + first, count * sizeof(double));
-    kd_point_restart(from, work->time, count);
 
+    // The first step reads the user's arrays, unless its last vector would run over the block's end.
+    kd_point start = bench->points[0];
+    start.time = work->time;
+    if (count % KD_MAX_DOUBLE_LANES == 0) {
+        start.x = work->position + first;
+        start.v = work->velocity + first;
+    } else {
+        memcpy(start.x, work->position + first, count * sizeof(double));
+        memcpy(start.v, work->velocity + first, count * sizeof(double));
+    }
+    start.mean_v = start.v;
+
+    kd_point *from = &start;
     bool finite = true;
     for (int step = 0; step < work->steps; step++) {
+        kd_point *to = &bench->points[1 + step % 2];
         to->time = work->time + (step + 1) * work->dt;
         finite = stepper->step(stepper, from, to, work->dt); // what is once not finite stays so
-        kd_point *arrived = to;
-        to = from;
-        from = arrived;
+        from = to;
     }
     if (!finite) {
         keep_survivors(work, bench, from);
@@ -136,10 +144,6 @@ static void advance_part(int part, void *context) {
     bench->failed_system = -1;
     for (size_t block = kd_part_start(work->blocks, work->parts, part); block < end; block++) {
         size_t first = block * size, left = work->count - first;
-        for (size_t i = size; i < 2 * size && i < left; i += KD_CACHE_LINE / sizeof(double)) {
-            KD_PREFETCH(work->position + first + i);
-            KD_PREFETCH(work->velocity + first + i);
-        }
         advance_block(work, bench, first, left < size ? left : size);
     }
 }

@@ -55,10 +55,6 @@ static kd_status set_up(kd_integrator *integrator, const kd_integrator_def *def)
     integrator->report = (kd_integrator_report){.dt = def->dt, .stop_event = -1, .failed_coordinate = -1};
     integrator->tolerance = def->tolerance;
     integrator->max_dt = def->max_dt > 0 ? def->max_dt : INFINITY;
-
-    const kd_tableau *tableau = integrator->stepper.scheme->tableau;
-    for (int row = 0; tableau && row < tableau->error_rows; row++)
-        integrator->error_blends[row] = kd_blend_of(tableau, tableau->error[row], 0);
     integrator->watch_count = def->event_count;
     for (size_t i = 0; i < def->event_count; i++)
         integrator->watches[i].event = def->events[i];
@@ -150,13 +146,14 @@ kd_state kd_integrator_state(const kd_integrator *integrator) {
     return integrator ? kd_point_state(integrator->now, integrator->stepper.count) : (kd_state){0};
 }
 
-// A fixed-step method samples by a shorter step from the same start, which is as accurate as the real one.
+// Without dense output a sample is a shorter step from the same start, which is as accurate as the real one.
 bool kd_interpolate(kd_integrator *integrator, double time) {
     kd_stepper *stepper = &integrator->stepper;
     uint64_t evaluations = stepper->evaluations;
     integrator->aside->time = time;
+    const kd_tableau *tableau = stepper->scheme->tableau;
     bool finite =
-        stepper->scheme->info.adaptive
+        tableau && tableau->dense_rows > 0
             ? kd_dense_output(integrator, time)
             : stepper->step(stepper, integrator->before, integrator->aside, time - integrator->before->time);
     stepper->evaluations = evaluations;

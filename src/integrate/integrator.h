@@ -22,7 +22,6 @@ struct kd_integrator {
 
     // Adaptive methods.
     double tolerance, max_dt;
-    kd_blend error_blends[2];
     bool has_dense_stages;
 
     kd_allocator allocator;

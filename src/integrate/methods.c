@@ -51,6 +51,9 @@ static const kd_scheme schemes[] = {
     [KD_DOP853] = {
         {"dop853", "close encounters, and tight tolerances on any system", 8, 12, 12, .adaptive = true},
         RUNGE_KUTTA(kd_dop853_tableau)},
+    [KD_RKN12] = {
+        {"rkn12", "the quickest way to many digits, if no force uses velocity", 12, 17, 0, .adaptive = true},
+        RUNGE_KUTTA(kd_rkn12_tableau)},
 };
 // clang-format on
 

@@ -9,62 +9,79 @@ typedef enum destination {
 } destination;
 
 #define MOST_UNROLLED 4
+#define NOT_UNROLLED (-1)
 
-KD_WIDE_INLINE bool apply_terms(kd_stepper *stepper, const kd_point *from, kd_point *to,
-                                const kd_blend *blend, int terms, double h, destination into, bool unrolled) {
-    // A local copy cannot be overwritten by the stores below, so it stays in registers.
-    kd_blend_term copy[MOST_UNROLLED];
-    const double *force_copy[MOST_UNROLLED];
-    for (int j = 0; unrolled && j < terms; j++) {
-        copy[j] = blend->terms[j];
-        force_copy[j] = stepper->stage_force[copy[j].stage];
+// A sum of forces, times a power of the step. A short one is copied here with its weights scaled, where
+// no store can touch it, so it stays in registers.
+typedef struct scaled_sum {
+    const kd_force_sum *sum;
+    double *const *stage_force;
+    double scale;
+    const double *force[MOST_UNROLLED];
+    double weight[MOST_UNROLLED];
+} scaled_sum;
+
+KD_WIDE_INLINE scaled_sum scale_sum(const kd_stepper *stepper, const kd_force_sum *sum, int unrolled,
+                                    double scale) {
+    scaled_sum scaled = {sum, stepper->stage_force, scale};
+    for (int j = 0; j < unrolled; j++) {
+        scaled.force[j] = stepper->stage_force[sum->stage[j]];
+        scaled.weight[j] = sum->weight[j] * scale;
     }
+    return scaled;
+}
+
+KD_WIDE_INLINE wide_double sum_at(const scaled_sum *scaled, int unrolled, size_t i) {
+    wide_double total = wd_splat(-0.0); // the one number whose addition compiles to nothing
+    for (int j = 0; j < unrolled; j++)
+        total += scaled->weight[j] * load_force(scaled->force[j] + i);
+    if (unrolled != NOT_UNROLLED)
+        return total;
+    for (int j = 0; j < scaled->sum->count; j++)
+        total += scaled->sum->weight[j] * load_force(scaled->stage_force[scaled->sum->stage[j]] + i);
+    return scaled->scale * total;
+}
+
+KD_WIDE_INLINE bool apply_sums(kd_stepper *stepper, const kd_point *from, kd_point *to, const kd_blend *blend,
+                               double h, destination into, int x_terms, int v_terms) {
+    const scaled_sum x_sum = scale_sum(stepper, &blend->x, x_terms, h * h);
+    const scaled_sum v_sum = scale_sum(stepper, &blend->v, v_terms, h);
     const kd_point start = *from, end = to ? *to : *from;
     double *out_x = into == AS_CHANGE ? stepper->dx : stepper->x;
     double *out_v = into == AS_CHANGE ? stepper->dv : stepper->v;
     double drift = blend->c * h;
-    wide_double tainted = wd_zero();
+    wide_double lost = wd_zero();
     for (size_t i = 0, count = stepper->count; i < count; i += DOUBLE_LANES) {
         wide_double x = wd_load(start.x + i), v = wd_load(start.v + i);
-        wide_double dx = wd_splat(-0.0),
-                    dv = dx; // -0 is the sum of nothing, and adding it compiles to nothing
-        for (int j = 0; j < terms; j++) {
-            const kd_blend_term *term = unrolled ? &copy[j] : &blend->terms[j];
-            wide_double a = load_force((unrolled ? force_copy[j] : stepper->stage_force[term->stage]) + i);
-            dx += term->x_weight * a;
-            dv += term->v_weight * a;
-        }
-        dx = drift * v + (h * h) * dx;
-        dv = h * dv;
+        wide_double dx = drift * v + sum_at(&x_sum, x_terms, i);
+        wide_double dv = into == AS_POSITION ? wd_zero() : sum_at(&v_sum, v_terms, i);
         if (into == AS_POINT) {
-            x = store_compensated(end.x + i, end.x_error + i, x, dx + wd_load(start.x_error + i));
-            v = store_compensated(end.v + i, end.v_error + i, v, dv + wd_load(start.v_error + i));
-            tainted = taint(tainted, x, v);
+            lost += store_compensated(end.x + i, end.x_error + i, x, dx + wd_load(start.x_error + i)) +
+                    store_compensated(end.v + i, end.v_error + i, v, dv + wd_load(start.v_error + i));
             continue;
         }
         wd_store(out_x + i, into == AS_CHANGE ? dx : x + dx);
         if (into != AS_POSITION)
             wd_store(out_v + i, into == AS_CHANGE ? dv : v + dv);
     }
-    return is_untainted(tainted);
+    return wd_all(wd_finite(lost));
 }
 
-// The counts that the fixed-step methods have are unrolled.
+// The shapes that Euler, midpoint and RK4 have are unrolled.
 KD_WIDE_INLINE bool apply(kd_stepper *stepper, const kd_point *from, kd_point *to, const kd_blend *blend,
                           double h, destination into) {
-    int terms = into == AS_POSITION ? blend->position_count : blend->count;
-    switch (terms) {
-    case 1: return apply_terms(stepper, from, to, blend, 1, h, into, true);
-    case 2: return apply_terms(stepper, from, to, blend, 2, h, into, true);
-    case 4: return apply_terms(stepper, from, to, blend, 4, h, into, true);
-    default: return apply_terms(stepper, from, to, blend, terms, h, into, false);
-    }
+    if (blend->x.count == 0 && blend->v.count == 1)
+        return apply_sums(stepper, from, to, blend, h, into, 0, 1);
+    if (blend->x.count == 1 && blend->v.count == 1)
+        return apply_sums(stepper, from, to, blend, h, into, 1, 1);
+    if (into == AS_POINT && blend->x.count == 3 && blend->v.count == 4)
+        return apply_sums(stepper, from, to, blend, h, into, 3, 4);
+    return apply_sums(stepper, from, to, blend, h, into, NOT_UNROLLED, NOT_UNROLLED);
 }
 
 static void evaluate_stages(kd_stepper *stepper, const kd_point *from, int first_row, int end_row, double h) {
     for (int row = first_row; row < end_row; row++) {
         const kd_blend *blend = &stepper->rows[row];
-        // A position does not need the force just before, so the processor overlaps two evaluations.
         if (stepper->ignores_velocity)
             apply(stepper, from, NULL, blend, h, AS_POSITION);
         else
@@ -74,7 +91,7 @@ static void evaluate_stages(kd_stepper *stepper, const kd_point *from, int first
 }
 
 static void blend_change(kd_stepper *stepper, const kd_point *from, const kd_blend *blend, double h) {
-    apply_terms(stepper, from, NULL, blend, blend->count, h, AS_CHANGE, false);
+    apply_sums(stepper, from, NULL, blend, h, AS_CHANGE, NOT_UNROLLED, NOT_UNROLLED);
 }
 
 static bool blend_point(kd_stepper *stepper, const kd_point *from, kd_point *to, const kd_blend *blend,

@@ -10,7 +10,7 @@ typedef struct kd_splitting {
     const double *kick, *drift;
 } kd_splitting;
 
-#define KD_MAX_STAGES 16
+#define KD_MAX_STAGES 18
 
 // A Butcher tableau. Row `stages` of `a` holds the weights of the step itself, and the stage with that
 // index is the force at the step's end. Any later rows serve dense output alone.
@@ -23,9 +23,13 @@ typedef struct kd_tableau {
     int error_rows;
     double error[2][KD_MAX_STAGES];
 
-    // What dense output adds to the cubic Hermite interpolant.
+    // What dense output adds to the cubic Hermite interpolant. Without any, there is no dense output.
     int dense_rows;
     double dense[4][KD_MAX_STAGES];
+
+    // In a Nystrom tableau `a` and `error` weigh h^2 a for the position, and only the step has a velocity.
+    bool is_nystrom;
+    double velocity[KD_MAX_STAGES], velocity_error[KD_MAX_STAGES];
 } kd_tableau;
 
 typedef enum kd_family {
@@ -45,7 +49,7 @@ typedef struct kd_scheme {
 const kd_scheme *kd_scheme_of(kd_method method); // NULL if there is none
 
 extern const kd_tableau kd_euler_tableau, kd_midpoint_tableau, kd_rk4_tableau, kd_dopri5_tableau,
-    kd_dop853_tableau;
+    kd_dop853_tableau, kd_rkn12_tableau;
 
 extern const kd_splitting kd_euler_splitting, kd_verlet_splitting, kd_yoshida4_splitting, kd_pefrl_splitting,
     kd_blanes_moan4_splitting, kd_blanes_moan6_splitting, kd_kahan_li6_splitting, kd_kahan_li8_splitting,

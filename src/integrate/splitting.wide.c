@@ -26,14 +26,13 @@ static bool close_step(const kd_stepper *stepper, const kd_point *from, kd_point
                        const double *a) {
     const kd_point start = *from, end = *to;
     const double *dx = stepper->dx, *dv = stepper->dv;
-    wide_double tainted = wd_zero();
+    wide_double lost = wd_zero();
     for (size_t i = 0, count = stepper->count; i < count; i += DOUBLE_LANES) {
         wide_double kicked = a ? wd_load(dv + i) + kick * load_force(a + i) : wd_load(dv + i);
-        wide_double x = store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i), wd_load(dx + i));
-        wide_double v = store_compensated(end.v + i, end.v_error + i, wd_load(start.v + i), kicked);
-        tainted = taint(tainted, x, v);
+        lost += store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i), wd_load(dx + i)) +
+                store_compensated(end.v + i, end.v_error + i, wd_load(start.v + i), kicked);
     }
-    return is_untainted(tainted);
+    return wd_all(wd_finite(lost));
 }
 
 static double stage_time(const kd_point *from, const kd_point *to, double elapsed, bool is_last) {

@@ -11,18 +11,38 @@
 
 #define MOST_COORDINATES (SIZE_MAX / 1024)
 
-kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAGES], double c) {
-    kd_blend blend = {.c = c};
-    for (int j = 0; j < tableau->rows; j++) {
-        double x_weight = 0;
-        for (int i = j + 1; i < tableau->rows; i++)
-            x_weight += weights[i] * tableau->a[i][j];
-        if (weights[j] != 0 || x_weight != 0)
-            blend.terms[blend.count++] = (kd_blend_term){j, weights[j], x_weight};
-        if (x_weight != 0)
-            blend.position_count = blend.count;
+static kd_force_sum sum_of(const double weights[KD_MAX_STAGES]) {
+    kd_force_sum sum = {0};
+    for (int stage = 0; stage < KD_MAX_STAGES; stage++) {
+        if (weights[stage] != 0) {
+            sum.stage[sum.count] = stage;
+            sum.weight[sum.count++] = weights[stage];
+        }
     }
-    return blend;
+    return sum;
+}
+
+kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAGES], double c) {
+    double x_weights[KD_MAX_STAGES] = {0};
+    for (int i = 0; i < tableau->rows; i++)
+        for (int j = 0; j < i; j++)
+            x_weights[j] += weights[i] * tableau->a[i][j];
+    return (kd_blend){c, sum_of(x_weights), sum_of(weights)};
+}
+
+static void prepare_blends(kd_stepper *stepper, const kd_tableau *tableau) {
+    stepper->errors = stepper->rows + tableau->rows;
+    if (tableau->is_nystrom) {
+        for (int row = 0; row < tableau->rows; row++)
+            stepper->rows[row] = (kd_blend){tableau->c[row], sum_of(tableau->a[row])};
+        stepper->rows[tableau->stages].v = sum_of(tableau->velocity);
+        stepper->errors[0] = (kd_blend){0, sum_of(tableau->error[0]), sum_of(tableau->velocity_error)};
+        return;
+    }
+    for (int row = 0; row < tableau->rows; row++)
+        stepper->rows[row] = kd_blend_of(tableau, tableau->a[row], tableau->c[row]);
+    for (int row = 0; row < tableau->error_rows; row++)
+        stepper->errors[row] = kd_blend_of(tableau, tableau->error[row], 0);
 }
 
 static void choose_kernels(kd_stepper *stepper, kd_simd simd) {
@@ -66,6 +86,9 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
     KD_TRY(kd_host_check(def->host));
     KD_REQUIRE(def->force, "def.acceleration must not be NULL");
     KD_REQUIRE(kd_scheme_of(def->method), "def.method is not a kd_method");
+    if (!def->ignores_velocity && kd_method_describe(def->method)->evaluations_with_velocity == 0)
+        KD_FAIL(KD_CODE_UNSUPPORTED,
+                "this method needs a force that does not depend on velocity (def.ignores_velocity)");
     if (def->capacity > MOST_COORDINATES)
         return kd_out_of_memory();
     *stepper = (kd_stepper){.scheme = kd_scheme_of(def->method),
@@ -82,17 +105,17 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
     double **places[64];
     size_t arrays = list_arrays(stepper, def, places);
     const kd_tableau *tableau = stepper->scheme->tableau;
-    size_t rows = tableau ? (size_t)tableau->rows : 0;
+    size_t blends = tableau ? (size_t)(tableau->rows + tableau->error_rows) : 0;
     double *block =
-        kd_allocate(&def->host->allocator, 1, arrays * stride * sizeof(double) + rows * sizeof(kd_blend));
+        kd_allocate(&def->host->allocator, 1, arrays * stride * sizeof(double) + blends * sizeof(kd_blend));
     if (!block)
         return kd_out_of_memory();
 
     for (size_t i = 0; i < arrays; i++)
         *places[i] = block + i * stride;
     stepper->rows = (kd_blend *)(block + arrays * stride);
-    for (size_t row = 0; row < rows; row++)
-        stepper->rows[row] = kd_blend_of(tableau, tableau->a[row], tableau->c[row]);
+    if (tableau)
+        prepare_blends(stepper, tableau);
     *memory = block;
     return KD_OK;
 }

@@ -15,18 +15,19 @@ typedef struct kd_point {
     double *mean_v, last_h; // Stormer's method alone: (x - x_previous) / last_h
 } kd_point;
 
-// A tableau applied to x'' = a needs no stage velocities kept, for a stage is
-//     v + h sum_j A_ij a_j   and   x + c_i h v + h^2 sum_j (A^2)_ij a_j.
-// A blend is one such pair of sums, with its zero terms left out.
-typedef struct kd_blend_term {
-    int stage;
-    double v_weight, x_weight;
-} kd_blend_term;
+// A weighted sum of the stages' forces, with its zero terms left out.
+typedef struct kd_force_sum {
+    int count;
+    int stage[KD_MAX_STAGES];
+    double weight[KD_MAX_STAGES];
+} kd_force_sum;
 
+// A tableau applied to x'' = a needs no stage velocities kept, for a stage is
+//     x + c_i h v + h^2 sum_j (A^2)_ij a_j   and   v + h sum_j A_ij a_j.
+// A blend is one such pair of sums.
 typedef struct kd_blend {
     double c;
-    int count, position_count; // the terms after `position_count` have no x_weight
-    kd_blend_term terms[KD_MAX_STAGES];
+    kd_force_sum x, v;
 } kd_blend;
 
 typedef struct kd_stepper kd_stepper;
@@ -48,7 +49,7 @@ struct kd_stepper {
     double *x, *v;        // the state at a stage
     double *dx, *dv, *dw; // changes since the step began
     double *stage_force[KD_MAX_STAGES];
-    kd_blend *rows; // of the tableau
+    kd_blend *rows, *errors; // of the tableau
 };
 
 typedef struct kd_stepper_def {
@@ -68,6 +69,7 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
 // Forgets the steps before, after x or v was written.
 void kd_point_restart(kd_point *point, double time, size_t count);
 
+// The blend that a row of weights makes, under a tableau that is not Nystrom's.
 kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAGES], double c);
 
 static inline kd_state kd_point_state(const kd_point *point, size_t count) {

@@ -11,8 +11,8 @@ static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, doub
     double kick = (h + from->last_h) / 2;
     for (size_t i = 0; i < count; i += DOUBLE_LANES) {
         wide_double dv = kick * load_force(a + i) + wd_load(start.v_error + i);
-        wide_double mean_v =
-            store_compensated(end.mean_v + i, end.v_error + i, wd_load(start.mean_v + i), dv);
+        store_compensated(end.mean_v + i, end.v_error + i, wd_load(start.mean_v + i), dv);
+        wide_double mean_v = wd_load(end.mean_v + i);
         store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i),
                           h * mean_v + wd_load(start.x_error + i));
     }
@@ -23,13 +23,13 @@ static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, doub
     to->has_force = stepper->ignores_velocity;
     to->last_h = h;
 
-    wide_double tainted = wd_zero();
+    double_mask finite = wd_finite(wd_zero());
     for (size_t i = 0; i < count; i += DOUBLE_LANES) {
         wide_double v = wd_load(end.mean_v + i) + (h / 2) * load_force(end.a + i);
         wd_store(end.v + i, v);
-        tainted = taint(tainted, wd_load(end.x + i), v);
+        finite &= wd_finite(wd_load(end.x + i)) & wd_finite(v);
     }
-    return is_untainted(tainted);
+    return wd_all(finite);
 }
 
 const kd_stormer_kernels KD_WIDE_NAME(kd_stormer) = {stormer_step};

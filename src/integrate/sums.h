@@ -16,21 +16,13 @@ KD_WIDE_INLINE wide_double load_force(const double *a) {
 }
 
 // Stores start + change, and what the rounding of that sum lost. The change includes the loss before it.
+// Returns the loss, which is finite exactly if the sum is; so a total of losses tells whether all were.
 KD_WIDE_INLINE wide_double store_compensated(double *sum, double *error, wide_double start,
                                              wide_double change) {
-    wide_double rounded = start + change;
+    wide_double rounded = start + change, lost = (start - rounded) + change;
     wd_store(sum, rounded);
-    wd_store(error, (start - rounded) + change);
-    return rounded;
-}
-
-// Zero while all that went in was finite; NaN ever after.
-KD_WIDE_INLINE wide_double taint(wide_double so_far, wide_double x, wide_double v) {
-    return so_far + (x * 0.0 + v * 0.0);
-}
-
-KD_WIDE_INLINE bool is_untainted(wide_double tainted) {
-    return wd_all(wd_equal(tainted, wd_zero()));
+    wd_store(error, lost);
+    return lost;
 }
 
 // out = base + scale * rate

@@ -7,6 +7,11 @@
 
 #define FOR_EACH_METHOD(method) for (kd_method method = 0; kd_method_describe(method); (method)++)
 
+// Those that take a force which depends on velocity.
+#define FOR_EACH_GENERAL_METHOD(method)                                                                      \
+    FOR_EACH_METHOD (method)                                                                                 \
+        if (kd_method_describe(method)->evaluations_with_velocity > 0)
+
 // x'' = -x from x = 1 at rest, so x = cos t.
 kd_integrator_def oscillator_def(kd_method method, double dt);
 

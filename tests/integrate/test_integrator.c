@@ -25,7 +25,7 @@ TEST(pauses_on_whole_steps_change_no_bit) {
 
 TEST(samples_are_as_good_as_steps_and_change_nothing) {
     kd_random random = {7};
-    FOR_EACH_METHOD (method) {
+    FOR_EACH_GENERAL_METHOD (method) {
         kd_integrator *plain = start(dragged_def(method, 0.05)), *sampled = start(dragged_def(method, 0.05));
         EXPECT_OK(kd_integrator_advance(plain, 4));
         double worst_step = 0, worst_sample = 0;
@@ -47,13 +47,19 @@ TEST(samples_are_as_good_as_steps_and_change_nothing) {
 }
 
 TEST(the_error_follows_the_tolerance) {
-    for (kd_method method = KD_DOPRI5; method <= KD_DOP853; method++) {
+    for (kd_method method = KD_DOPRI5; method <= KD_RKN12; method++) {
         for (int digits = 4; digits <= 14; digits += 2) {
             kd_integrator_def def = kepler_def(method, 0);
             def.tolerance = pow(10, -digits);
             kd_integrator *integrator = start(def);
-            EXPECT_OK(kd_integrator_advance(integrator, 3));
-            EXPECT_NEAR(kepler_error(kd_integrator_state(integrator)), 0, 100 * def.tolerance);
+            while (kd_integrator_state(integrator).time < 3) {
+                double before = kd_integrator_state(integrator).time;
+                EXPECT_OK(kd_integrator_step(integrator, 3));
+                kd_state state = kd_integrator_state(integrator);
+                EXPECT_NEAR(kepler_error(state), 0, 100 * def.tolerance);
+                EXPECT_OK(kd_integrator_sample(integrator, (before + state.time) / 2, &state));
+                EXPECT_NEAR(kepler_error(state), 0, 100 * def.tolerance);
+            }
             kd_integrator_destroy(integrator);
         }
     }
@@ -66,7 +72,7 @@ static void repulsion(const kd_state *state, double *a, void *user) {
 }
 
 TEST(a_trial_that_meets_nan_is_tried_again) {
-    for (kd_method method = KD_DOPRI5; method <= KD_DOP853; method++) {
+    for (kd_method method = KD_DOPRI5; method <= KD_RKN12; method++) {
         kd_integrator_def def = oscillator_def(method, 100);
         def.acceleration = repulsion;
         def.velocity = (double[]){-3};
@@ -151,7 +157,7 @@ TEST(bad_arguments_name_the_field_and_change_nothing) {
 
 TEST(only_creation_allocates_and_it_leaks_nothing) {
     FOR_EACH_METHOD (method) {
-        kd_integrator_def def = dragged_def(method, 0.1);
+        kd_integrator_def def = kepler_def(method, 0.1);
         test_heap heap = {.refuse = 1};
         def.host.allocator = test_heap_allocator(&heap);
         kd_integrator *integrator;
@@ -191,7 +197,7 @@ TEST(every_vector_width_gives_the_same_bits) {
             def.count = COUNT;
             def.position = position;
             def.acceleration = string_of_beads;
-            def.ignores_velocity = variant < TEST_HOST_COUNT;
+            def.ignores_velocity = variant < TEST_HOST_COUNT || method == KD_RKN12;
             def.host = test_host(variant % TEST_HOST_COUNT);
             kd_integrator *integrator = start(def);
             EXPECT_OK(kd_integrator_advance(integrator, 3));

@@ -21,6 +21,8 @@ static double error_after(system_fn *system, error_fn *error, kd_method method, 
 static void expect_order(system_fn *system, error_fn *error, bool uneven) {
     FOR_EACH_METHOD (method) {
         const kd_method_info *info = kd_method_describe(method);
+        if (system == dragged_def && info->evaluations_with_velocity == 0)
+            continue;
         double seen = 0, coarse = error_after(system, error, method, 4, uneven);
         for (int steps = 8; steps <= 4096; steps *= 2) {
             double fine = error_after(system, error, method, steps, uneven);
@@ -72,8 +74,9 @@ TEST(a_step_costs_what_is_stated) {
     FOR_EACH_METHOD (method) {
         const kd_method_info *info = kd_method_describe(method);
         ck_assert_uint_eq(evaluations_of_a_later_step(kepler_def(method, 0.01)), info->evaluations);
-        ck_assert_uint_eq(evaluations_of_a_later_step(dragged_def(method, 0.01)),
-                          info->evaluations_with_velocity);
+        if (info->evaluations_with_velocity > 0)
+            ck_assert_uint_eq(evaluations_of_a_later_step(dragged_def(method, 0.01)),
+                              info->evaluations_with_velocity);
     }
 }
 
@@ -105,8 +108,14 @@ TEST(symmetric_methods_retrace_their_steps) {
     }
 }
 
+TEST(a_method_that_would_lose_its_order_refuses_velocity) {
+    kd_integrator_def def = dragged_def(KD_RKN12, 0);
+    kd_integrator *integrator;
+    EXPECT_FAILURE(kd_integrator_create(&def, &integrator), KD_CODE_UNSUPPORTED, "velocity");
+}
+
 TEST(every_method_runs_backward) {
-    FOR_EACH_METHOD (method) {
+    FOR_EACH_GENERAL_METHOD (method) {
         kd_integrator *integrator = start(dragged_def(method, 1e-3));
         EXPECT_OK(kd_integrator_advance(integrator, -0.5));
         EXPECT(kd_integrator_state(integrator).time == -0.5);
