@@ -82,7 +82,7 @@ void sweep_fill_page(const course *track, sweep_results result, page *sheet) {
         if (isnan(curve->order))
             page_add_remark(sheet,
                             (remark){method->name, STYLE_DIM, "shows no order",
-                                     best && best->error < 1e-6 * result.truth->extent
+                                     best && best->error <= 1e-6 * result.truth->extent
                                          ? "it is too soon as accurate as the reference"
                                          : "too few runs came near the reference; try a shorter --duration"});
     }

@@ -3,9 +3,10 @@
 #include <math.h>
 
 static const char *percent(page *sheet, double fraction) {
-    if (fraction >= 9.99)
-        return page_text(sheet, "%.3g times", fraction);
-    return fraction >= 1e-4 ? page_text(sheet, "%.3g%%", 100 * fraction) : page_text(sheet, "%.1e", fraction);
+    if (fraction >= 9.99 && fraction < 1000)
+        return page_text(sheet, "%.0f%%", 100 * fraction);
+    return fraction >= 1e-4 && fraction < 9.99 ? page_text(sheet, "%.3g%%", 100 * fraction)
+                                               : page_text(sheet, "%.1e", fraction);
 }
 
 static const char *figure_or_dash(page *sheet, const char *format, double value) {
@@ -193,7 +194,10 @@ void race_fill_page(const course *track, const race *result, page *sheet) {
     add_table(track, result, sheet);
     add_remarks(track, result, sheet);
     add_panels(result, sheet);
-    if (result->by_energy)
+    bool any_drift = false; // without which a log axis has nothing to show
+    for (size_t i = 0; i < result->count; i++)
+        any_drift |= result->lanes[i].max_energy_drift > 0;
+    if (result->by_energy && any_drift)
         add_terminal_panel(result, sheet);
 }
 
