@@ -17,6 +17,10 @@ int course_step_cost(const course *track, kd_method method) {
     return track->info.uses_velocity ? info->evaluations_with_velocity : info->evaluations;
 }
 
+bool course_admits(const course *track, kd_method method) {
+    return course_step_cost(track, method) > 0;
+}
+
 bool course_start(const course *track, entrant who, simulation **sim, problem *out) {
     simulation_options options = track->options;
     options.overrides_method = true;

@@ -35,6 +35,9 @@ entrant course_entrant(const course *track, kd_method method);
 // The force evaluations of one step.
 int course_step_cost(const course *track, kd_method method);
 
+// Whether the method can advance this scene at all.
+bool course_admits(const course *track, kd_method method);
+
 bool course_start(const course *track, entrant who, simulation **sim, problem *out);
 
 // How many steps to take between reports of progress.

@@ -55,8 +55,8 @@ static void sofroniou10_orbit(void *problem) {
     follow_orbit(problem, KD_SOFRONIOU10);
 }
 
-static void dop853_orbit(void *problem) {
-    follow_orbit(problem, KD_DOP853);
+static void rkn12_orbit(void *problem) {
+    follow_orbit(problem, KD_RKN12);
 }
 
 // Settles on the first setting that meets the limit or, failing that, the most accurate.
@@ -89,12 +89,12 @@ void bench_kepler(void) {
     orbit paths[] = {start, start, start, start};
     bench_side sides[] = {
         {"kickdrift sofroniou10", NULL, sofroniou10_orbit, position_error, &paths[0]},
-        {"kickdrift dop853", NULL, dop853_orbit, position_error, &paths[1]},
+        {"kickdrift rkn12", NULL, rkn12_orbit, position_error, &paths[1]},
         {"GSL rk8pd", NULL, gsl_orbit, position_error, &paths[2]},
         {"Boost.odeint Fehlberg 7(8)", NULL, odeint_orbit, position_error, &paths[3]},
     };
     const ladder ladders[] = {{"step", 0.15, 0.03},
-                              {"tolerance", 1e-12, 1e-16},
+                              {"tolerance", 1e-11, 1e-15},
                               {"tolerance", 1e-13, 1e-17},
                               {"tolerance", 1e-13, 1e-17}};
     for (size_t i = 0; i < KD_COUNT_OF(sides); i++)

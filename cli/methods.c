@@ -36,6 +36,8 @@ static bool print_table(void) {
         table_add(grid, STYLE_PLAIN, "%s", info->adaptive ? "adaptive" : "fixed");
         if (info->evaluations == info->evaluations_with_velocity)
             table_add(grid, STYLE_PLAIN, "%2d", info->evaluations);
+        else if (info->evaluations_with_velocity == 0)
+            table_add(grid, STYLE_PLAIN, "%2d (-)", info->evaluations);
         else
             table_add(grid, STYLE_PLAIN, "%2d (%d)", info->evaluations, info->evaluations_with_velocity);
         table_add(grid, STYLE_PLAIN, "%s", info->advice);

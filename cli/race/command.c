@@ -115,12 +115,22 @@ static const char *title_of(const race_request *request) {
     return request->classic_title[0] ? request->classic_title : document_source(request->scene);
 }
 
+static void drop_unsuited_methods(race_request *request, const course *track) {
+    size_t kept = 0;
+    for (size_t i = 0; i < request->method_count; i++)
+        if (course_admits(track, request->methods[i]))
+            request->methods[kept++] = request->methods[i];
+    request->method_count = kept;
+}
+
 // Starts each method once, so that a scene which one of them refuses is bad input, and found before the work.
 static bool prepare(meeting *meet, const arguments *args, problem *out) {
     race_request *request = &meet->request;
     if (!race_request_read(args, request, out) ||
         !course_prepare(request->scene, &request->options, request->steps, &meet->watch, &meet->track, out))
         return false;
+    if (request->all_methods)
+        drop_unsuited_methods(request, &meet->track);
     for (size_t i = 0; i < request->method_count; i++) {
         simulation *sim;
         if (!course_start(&meet->track, course_entrant(&meet->track, request->methods[i]), &sim, out))

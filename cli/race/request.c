@@ -79,6 +79,7 @@ static bool enter_by_name(race_request *request, const char *name, problem *out)
         if (all)
             enter(request, method);
     }
+    request->all_methods |= all;
     if (all)
         return true;
     if (search.nearest)

@@ -15,6 +15,7 @@ typedef struct race_request {
     uint64_t steps; // 0 for the scene's duration
     kd_method methods[MOST_METHODS];
     size_t method_count;
+    bool all_methods; // so those that do not suit the scene are left out, and no error
     bool equal_cost, sweep, json;
     double target;      // 0 for none
     const char *output; // ends in .svg or .html; NULL for none

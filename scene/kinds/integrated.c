@@ -44,6 +44,10 @@ static bool choose_method(const kind_setup *setup, simulation_info *info, proble
     const kd_method_info *method = kd_method_describe(info->method);
     if (!method)
         return complain(out, NOWHERE, "there is no method number %d", (int)info->method);
+    if (info->uses_velocity && method->evaluations_with_velocity == 0)
+        return complain(out, key_place(setup->root, "method"),
+                        "%s cannot keep its order when a force depends on velocity, as here; use dop853",
+                        method->name);
     if (method->adaptive)
         return true;
     if (info->dt == 0)
@@ -55,6 +59,7 @@ static bool choose_method(const kind_setup *setup, simulation_info *info, proble
 
 bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system,
                       simulation_info *info, problem *out) {
+    info->uses_velocity = !system.ignores_velocity;
     if (!choose_method(setup, info, out))
         return false;
     system.count = run->row_count * run->stride;
@@ -76,7 +81,6 @@ bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_de
     if (status)
         return complain(out, setup->root->where, "%s", kd_status_message(status));
 
-    info->uses_velocity = !system.ignores_velocity;
     run->duration = info->duration;
     run->watches_events = system.event_count > 0;
     run->finished = run->duration == 0;
