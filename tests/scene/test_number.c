@@ -41,7 +41,7 @@ static int significant_digits(const char *text) {
 }
 
 static void expect_shortest(double value) {
-    char text[NUMBER_TEXT_SIZE], shorter[64];
+    char text[NUMBER_TEXT_SIZE], shorter[320];
     number_format(value, text);
     double back = NAN;
     EXPECT_THAT(strtod(text, NULL) == value && number_parse(text, &back) && back == value, "%a is not %s",
