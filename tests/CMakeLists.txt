@@ -37,6 +37,9 @@ endfunction()
 
 add_area(base)
 add_area(integrate)
+add_area(clock)
+add_area(spring)
+add_area(emitter)
 add_area(gravity)
 
 if(TARGET kickdrift_cli)

@@ -6,5 +6,6 @@
 #include "gravity.h"
 #include "integrate.h"
 #include "math.h"
+#include "vector.h"
 
 #endif
