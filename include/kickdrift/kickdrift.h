@@ -3,6 +3,7 @@
 #define KICKDRIFT_KICKDRIFT_H
 
 #include "base.h"
+#include "emitter.h"
 #include "gravity.h"
 #include "integrate.h"
 #include "math.h"
