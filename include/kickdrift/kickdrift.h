@@ -2,6 +2,7 @@
 #ifndef KICKDRIFT_KICKDRIFT_H
 #define KICKDRIFT_KICKDRIFT_H
 
+#include "ballistic.h"
 #include "base.h"
 #include "emitter.h"
 #include "gravity.h"
