@@ -4,6 +4,7 @@
 
 #include "ballistic.h"
 #include "base.h"
+#include "clock.h"
 #include "emitter.h"
 #include "gravity.h"
 #include "integrate.h"
