@@ -29,6 +29,10 @@ typedef struct kind {
     key_table table; // first, so that a variant's table leads back to its kind
     size_t state_size;
 
+    // It takes one step a frame, not fixed steps through the clock. Its dt, in the keys and in `info`, is
+    // then 1 / fps if the options give a rate, else the scene's own, else 1/60.
+    bool once_a_frame;
+
     // `info` arrives with the kind, title, duration and dt filled in.
     bool (*start)(void *self, const kind_setup *setup, simulation_info *info, problem *out);
     void (*release)(void *self); // also after a start that failed

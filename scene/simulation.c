@@ -1,12 +1,14 @@
 #include "scene/simulation.h"
 
 #include "scene/kind.h"
+#include "scene/playback.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define FORMAT_VERSION 1
 #define MAX_STEPS 1e12
+#define USUAL_FRAME (1.0 / 60)
 
 struct simulation {
     arena memory;
@@ -14,6 +16,7 @@ struct simulation {
     void *state;
     simulation_info info;
     double start_energy;
+    playback display; // in use if its fps is set
 };
 
 enum {
@@ -76,6 +79,16 @@ static bool override(const key *rule, double option, double *field, problem *out
     return key_check_range(rule, option, NOWHERE, out);
 }
 
+static bool apply_frame_rate(const kind *chosen, double fps, common_keys *keys, problem *out) {
+    if (fps != 0 && !playback_check_rate(fps, keys->duration, out))
+        return false;
+    if (chosen->once_a_frame && fps != 0)
+        keys->dt = 1 / fps;
+    else if (chosen->once_a_frame && keys->dt == 0)
+        keys->dt = USUAL_FRAME;
+    return true;
+}
+
 static bool start(simulation *sim, const document *scene, const simulation_options *options, problem *out) {
     const node *root = document_root(scene);
     if (!root || root->type != NODE_MAP)
@@ -94,14 +107,21 @@ static bool start(simulation *sim, const document *scene, const simulation_optio
 
     kind_setup setup = {scene, root, keys, options, &sim->memory};
     sim->kind = (const kind *)read.table;
-    sim->info = (simulation_info){
-        .kind = read.table->name, .title = keys->title, .duration = keys->duration, .dt = keys->dt};
+    if (!apply_frame_rate(sim->kind, options->fps, keys, out))
+        return false;
+    sim->info = (simulation_info){.kind = read.table->name,
+                                  .title = keys->title,
+                                  .duration = keys->duration,
+                                  .dt = keys->dt,
+                                  .fps = options->fps};
     sim->state = kind_take(&setup, 1, sim->kind->state_size, out);
     if (!sim->state || !sim->kind->start(sim->state, &setup, &sim->info, out))
         return false;
     if (keys->duration == 0 && !node_find(root, "duration"))
         return complain(out, root->where, "the scene has no 'duration'; add one, or give --duration");
     sim->start_energy = simulation_energy(sim);
+    if (options->fps != 0 && !sim->kind->once_a_frame)
+        sim->display = playback_start(sim->kind, sim->state, &sim->info);
     return true;
 }
 
@@ -133,11 +153,15 @@ const simulation_info *simulation_describe(const simulation *sim) {
 }
 
 bool simulation_advance(simulation *sim, double time, uint64_t max_steps, problem *out) {
+    if (sim->display.fps != 0)
+        return playback_advance(&sim->display, time, max_steps, out);
     return sim->kind->advance(sim->state, time, max_steps, out);
 }
 
 simulation_progress simulation_get_progress(const simulation *sim) {
-    return sim->kind->progress(sim->state);
+    simulation_progress now = sim->kind->progress(sim->state);
+    now.frames = sim->kind->once_a_frame ? now.steps : sim->display.frames;
+    return now;
 }
 
 bool simulation_sample(simulation *sim, double time, frame *sampled, problem *out) {

@@ -12,6 +12,7 @@ typedef struct simulation_options {
     kd_method method;
     double dt, tolerance, duration;
     kd_host host;
+    double fps; // play it frame by frame, as on a display of this rate
 } simulation_options;
 
 // Reads and checks the whole scene; a failure is bad input. The document must outlive the simulation, and
@@ -34,6 +35,7 @@ typedef struct simulation_info {
     bool is_spatial; // rows are points in space, best drawn as paths; otherwise values, drawn against time
     int extra_count; // columns of a trace after vz
     const char *extra_names[2];
+    double fps; // 0 unless the options gave one
 } simulation_info;
 
 const simulation_info *simulation_describe(const simulation *sim);
@@ -46,7 +48,8 @@ bool simulation_advance(simulation *sim, double time, uint64_t max_steps, proble
 typedef struct simulation_progress {
     double time;
     uint64_t steps, evaluations;
-    bool finished; // at the duration, or earlier where the scene says when to stop; advancing does no more
+    bool finished;   // at the duration, or earlier where the scene says when to stop; advancing does no more
+    uint64_t frames; // of the display, if the options gave its rate
 } simulation_progress;
 
 simulation_progress simulation_get_progress(const simulation *sim);

@@ -20,6 +20,8 @@ static const flag output_flag = {
 static const flag every_flag = {
     "--every", .type = FLAG_POSITIVE, .value_name = "T",
     .help = "give the trace rows at 0, T, 2T... and the end (by default, at up to 1,000 intervals)"};
+static const flag fps_flag = {"--fps", .type = FLAG_POSITIVE, .value_name = "F",
+                              .help = "play the scene frame by frame, as a game would on a display of F Hz"};
 
 typedef struct job {
     const arguments *args;
@@ -51,7 +53,7 @@ static bool add_sink(job *run, const char *path, const sink_request *request, pr
 // Whatever can be wrong with the input is found here, before the first step.
 static bool prepare(job *run, problem *out) {
     const arguments *args = run->args;
-    simulation_options options = {.host = scene_file_host(args)};
+    simulation_options options = {.host = scene_file_host(args), .fps = flag_number(args, &fps_flag, 0)};
     if (!scene_file_load(args->operands[0], args, &run->scene, out) ||
         !simulation_create(run->scene, &options, &run->sim, out))
         return false;
@@ -113,7 +115,7 @@ const command run_command = {
         "the scene's keys, and any number may be an expression such as 1/60 or 2*pi. A run that "
         "fails or is interrupted leaves earlier files as they were.",
     .flags = (const flag *const[]){&method_flag, &dt_flag, &duration_flag, &tolerance_flag, &set_flag,
-                                   &output_flag, &every_flag, &threads_flag, &json_flag, NULL},
+                                   &output_flag, &every_flag, &fps_flag, &threads_flag, &json_flag, NULL},
     .examples =
         (const example[]){
             {"run scenes/kepler.yaml -o orbit.svg", "Draw an orbit and its energy drift."},

@@ -42,6 +42,8 @@ bool summary_write_text(FILE *file, simulation *sim, const char *title, double s
     table_add(labelled(grid, "time"), STYLE_PLAIN, "%.12g%s", end.time,
               end.time == info->duration ? "" : " (stopped early)");
     table_add(labelled(grid, "steps"), STYLE_PLAIN, "%" PRIu64, end.steps);
+    if (info->fps > 0)
+        table_add(labelled(grid, "frames"), STYLE_PLAIN, "%" PRIu64 " at %g Hz", end.frames, info->fps);
     if (info->has_method)
         table_add(labelled(grid, "force evaluations"), STYLE_PLAIN, "%" PRIu64, end.evaluations);
     if (info->has_energy)
@@ -69,6 +71,10 @@ void summary_write_json(FILE *file, simulation *sim, double seconds) {
         json_number(&writer, "dt", info->dt);
     json_number(&writer, "time", end.time);
     json_count(&writer, "steps", end.steps);
+    if (info->fps > 0) {
+        json_number(&writer, "fps", info->fps);
+        json_count(&writer, "frames", end.frames);
+    }
     if (info->has_method)
         json_count(&writer, "evaluations", end.evaluations);
     if (info->has_energy) {
