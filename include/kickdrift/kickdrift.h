@@ -9,6 +9,7 @@
 #include "gravity.h"
 #include "integrate.h"
 #include "math.h"
+#include "spring.h"
 #include "vector.h"
 
 #endif
