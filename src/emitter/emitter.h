@@ -1,0 +1,128 @@
+// The inside of an emitter.
+#pragma once
+
+#include "base/dispatch.h"
+#include "base/drag.h"
+#include "base/exact.h"
+#include "base/random.h"
+#include "base/vec3.h"
+#include "emitter/schedule.h"
+
+// The bound on every number that comes in, which keeps any motion far from overflow.
+#define KD_EMITTER_LIMIT 1e9
+
+// Particles go through a step this many at a time, so that each is fetched from memory once.
+#define KD_PARTICLE_BLOCK 256
+
+// The living are the first `count` of each array.
+typedef struct kd_particle_pool {
+    int count;
+    float *position[3], *velocity[3];
+    double *birth; // an age summed in floats would depend on the frame rate
+    float *age, *life;
+    uint32_t *id;
+} kd_particle_pool;
+
+typedef struct kd_particle {
+    kd_vec3 position, velocity;
+    float life;
+} kd_particle;
+
+// Flight under a steady pull and drag: x += reach v + shift, then v = decay v + boost.
+typedef struct kd_flight {
+    float reach, decay;
+    float shift[3], boost[3];
+} kd_flight;
+
+typedef struct kd_emitter_kernels {
+    // `first` is a multiple of the lanes; the last vector may run into unused slots.
+    void (*fly)(const kd_particle_pool *pool, int first, int count, const kd_flight *flight);
+
+    // Sets the ages as of `now`, lists the slots of the dead in order, and returns their number.
+    int (*age)(const kd_particle_pool *pool, int first, int count, double now, int *dead);
+} kd_emitter_kernels;
+
+KD_WIDE_DECLARE(kd_emitter_kernels, kd_emitter_kernel_table);
+
+// The emitter's straight path through one update.
+typedef struct kd_emitter_path {
+    kd_vec3 from, to, velocity;
+    double start, duration;
+} kd_emitter_path;
+
+struct kd_emitter {
+    kd_emitter_def def;
+    const kd_emitter_kernels *kernels;
+    kd_particle_pool pool;
+    kd_schedule schedule;
+    kd_twofold time;
+    kd_emitter_path path; // of the last update; `to` is where the emitter is
+    kd_vec3 destination;
+    uint64_t born, dropped;
+    float longest_life;  // that any particle can have been given
+    bool lost_particles; // to a force that was not finite, in this update
+
+    // Derived from the def.
+    kd_vec3 pull;             // gravity + drag wind
+    kd_vec3 axis, across, up; // the source's frame
+    float cone_depth;         // 1 - cos(cone_angle)
+    kd_vec3 normals[KD_EMITTER_MAX_PLANES];
+};
+
+kd_status kd_emitter_check_def(const kd_emitter_def *def);
+bool kd_emitter_vector_fits(kd_vec3 vector);
+
+// A particle's own random numbers. Motion and looks each have a sequence.
+typedef enum kd_draws {
+    KD_DRAWS_MOTION,
+    KD_DRAWS_LOOKS
+} kd_draws;
+
+static inline kd_random kd_particle_random(const kd_emitter *emitter, uint64_t number, kd_draws draws) {
+    return (kd_random){kd_scramble(kd_scramble(emitter->def.seed) + 2 * number + draws)};
+}
+
+static inline float kd_draw(kd_random *random, kd_range range) {
+    return range.min == range.max ? range.min : (float)kd_random_between(random, range.min, range.max);
+}
+
+// The particle with this birth number, at the moment of its birth.
+kd_particle kd_emitter_conceive(const kd_emitter *emitter, uint64_t number, double time);
+
+// Moves the living through the dt before `end`, with the births and deaths between.
+void kd_emitter_step(kd_emitter *emitter, double end, double dt);
+void kd_emitter_add_now(kd_emitter *emitter, int count);
+
+static inline bool kd_emitter_has_forces(const kd_emitter *emitter) {
+    return emitter->def.attractor_count > 0 || emitter->def.plane_count > 0 || emitter->def.force;
+}
+
+// One substep, which ends at `end`, with attractors, the user's force and bounces, for at most a block.
+void kd_emitter_push(kd_emitter *emitter, int first, int count, double end, double dt);
+
+static inline kd_vec3 kd_vector_at(float *const arrays[3], int slot) {
+    return (kd_vec3){arrays[0][slot], arrays[1][slot], arrays[2][slot]};
+}
+
+static inline kd_particle kd_particle_at(const kd_particle_pool *pool, int slot) {
+    return (kd_particle){kd_vector_at(pool->position, slot), kd_vector_at(pool->velocity, slot),
+                         pool->life[slot]};
+}
+
+static inline void kd_particle_put(const kd_particle_pool *pool, int slot, kd_particle particle) {
+    pool->position[0][slot] = particle.position.x;
+    pool->position[1][slot] = particle.position.y;
+    pool->position[2][slot] = particle.position.z;
+    pool->velocity[0][slot] = particle.velocity.x;
+    pool->velocity[1][slot] = particle.velocity.y;
+    pool->velocity[2][slot] = particle.velocity.z;
+    pool->life[slot] = particle.life;
+}
+
+static inline kd_particle kd_particle_fly(kd_particle particle, kd_vec3 pull, kd_drag drag) {
+    kd_vec3 travel = v3_add_scaled(v3_scale((float)drag.fall, pull), (float)drag.reach, particle.velocity);
+    particle.position = v3_add(particle.position, travel);
+    particle.velocity =
+        v3_add_scaled(v3_scale((float)drag.reach, pull), (float)drag.decay, particle.velocity);
+    return particle;
+}
