@@ -24,6 +24,8 @@ function(add_peer name source)
   target_link_libraries(kickdrift_bench PRIVATE peer_${name})
 endfunction()
 
+add_peer(libm libm.c m)
+
 find_package(GSL QUIET)
 if(GSL_FOUND)
   add_peer(gsl gsl.c GSL::gsl)

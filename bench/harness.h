@@ -39,3 +39,4 @@ void *bench_allocate(size_t count, size_t size);
 void bench_gravity(void);
 void bench_oscillators(void);
 void bench_kepler(void);
+void bench_springs(void);

@@ -13,6 +13,7 @@ static const benchmark benchmarks[] = {
     {"gravity", bench_gravity},
     {"oscillators", bench_oscillators},
     {"kepler", bench_kepler},
+    {"springs", bench_springs},
 };
 
 static const benchmark *find_benchmark(const char *name) {
