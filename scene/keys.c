@@ -170,6 +170,18 @@ static bool read_vector(const reader *in, const key *rule, const node *from, key
     return true;
 }
 
+static bool read_span(const reader *in, const key *rule, const node *from, key_span *span) {
+    bool is_pair = from->type == NODE_LIST;
+    if (is_pair && from->count != 2)
+        return complain(in->out, from->where, "'%s' must be one number or [low, high], not a list of %zu",
+                        rule->name, from->count);
+    if (!read_number(in, rule, is_pair ? from->first : from, &span->low) ||
+        !read_number(in, rule, is_pair ? from->last : from, &span->high))
+        return false;
+    return span->low <= span->high ||
+           complain(in->out, from->where, "'%s' runs backwards; put the lower number first", rule->name);
+}
+
 // Maps
 
 static const key *find_key(const key_table *table, const char *name) {
@@ -285,6 +297,7 @@ static size_t field_size(const key *rule) {
     case KEY_CHOICE: return sizeof(int);
     case KEY_BOOLEAN: return sizeof(bool);
     case KEY_VECTOR: return sizeof(key_vector);
+    case KEY_SPAN: return sizeof(key_span);
     case KEY_MAP: return rule->table->size;
     case KEY_VARIANT: return sizeof(key_variant);
     case KEY_LIST:
@@ -336,6 +349,7 @@ static bool read_value(const reader *in, const key *rule, const node *from, void
     case KEY_TEXT: *(const char **)field = from->text; return expect(in, rule, from, NODE_SCALAR, "text");
     case KEY_CHOICE: return read_choice(in, rule, from, field);
     case KEY_VECTOR: return read_vector(in, rule, from, field);
+    case KEY_SPAN: return read_span(in, rule, from, field);
     case KEY_FORMULA:
         *(const node **)field = from;
         return expect(in, rule, from, NODE_SCALAR, "an expression");

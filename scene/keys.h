@@ -12,6 +12,7 @@ typedef enum key_type {
     KEY_TEXT,    // const char *
     KEY_CHOICE,  // int, the index in `choice`
     KEY_VECTOR,  // key_vector
+    KEY_SPAN,    // key_span, from one number or [low, high]
     KEY_FORMULA, // const node *, a scalar for the kind to compile
     KEY_NODE,    // const node *, of any shape, for the kind to read
     KEY_MAP,     // the struct that `table` describes
@@ -24,6 +25,10 @@ typedef struct key_vector {
     double at[3];
     int count; // as written: 2 or 3, or 0 if absent
 } key_vector;
+
+typedef struct key_span {
+    double low, high;
+} key_span;
 
 typedef struct key_list {
     const void *items;

@@ -44,7 +44,7 @@ typedef struct kind {
     uint64_t (*hash)(const void *self);
 } kind;
 
-extern const kind gravity_kind, equation_kind;
+extern const kind gravity_kind, equation_kind, spring_kind, emitter_kind;
 
 // Refuses a run of fixed steps that could never finish.
 bool kind_check_step_count(const kind_setup *setup, double duration, double dt, problem *out);

@@ -36,6 +36,7 @@ static void put_type(const page *to, const key *rule) {
     case KEY_TEXT: PUT(to, "text"); break;
     case KEY_CHOICE: put_options(to, rule); break;
     case KEY_VECTOR: PUT(to, "a vector"); break;
+    case KEY_SPAN: PUT(to, "a number, or `[low, high]` to draw from"); break;
     case KEY_FORMULA: PUT(to, "an expression"); break;
     case KEY_NODE: PUT(to, "any"); break;
     case KEY_MAP: PUT(to, rule->table->name); break;

@@ -39,7 +39,8 @@ static const key common[] = {
 
 const key_table common_table = {.name = "every scene", .keys = common, .size = sizeof(common_keys)};
 
-static const key_table *const kinds[] = {&gravity_kind.table, &equation_kind.table, NULL};
+static const key_table *const kinds[] = {&gravity_kind.table, &equation_kind.table, &spring_kind.table,
+                                         &emitter_kind.table, NULL};
 
 const key scene_key = {.name = "scene", .type = KEY_VARIANT, .tag = "kind", .variants = kinds};
 

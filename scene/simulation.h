@@ -21,6 +21,8 @@ bool simulation_create(const document *scene, const simulation_options *options,
                        problem *out);
 void simulation_destroy(simulation *sim);
 
+#define MAX_TALLIES 3
+
 // What stays the same throughout a run.
 typedef struct simulation_info {
     const char *kind;
@@ -35,7 +37,10 @@ typedef struct simulation_info {
     bool is_spatial; // rows are points in space, best drawn as paths; otherwise values, drawn against time
     int extra_count; // columns of a trace after vz
     const char *extra_names[2];
-    double fps; // 0 unless the options gave one
+    bool rows_come_and_go;
+    bool has_target;                      // each row chases one
+    const char *tally_names[MAX_TALLIES]; // of the kind's own counts, for the summary; the rest are NULL
+    double fps;                           // 0 unless the options gave one
 } simulation_info;
 
 const simulation_info *simulation_describe(const simulation *sim);
@@ -48,6 +53,7 @@ bool simulation_advance(simulation *sim, double time, uint64_t max_steps, proble
 typedef struct simulation_progress {
     double time;
     uint64_t steps, evaluations;
+    uint64_t tallies[MAX_TALLIES];
     bool finished;   // at the duration, or earlier where the scene says when to stop; advancing does no more
     uint64_t frames; // of the display, if the options gave its rate
 } simulation_progress;
@@ -58,6 +64,7 @@ typedef struct frame_row {
     const char *name;
     double position[3], velocity[3];
     double extra[2];
+    double target;
     int dimensions; // how many of the three components mean something: 1 for a variable
     bool fixed;
 } frame_row;

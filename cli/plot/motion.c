@@ -36,10 +36,12 @@ typedef struct cloud {
 
 struct motion {
     char title[TEXT_BYTES], subtitle[TEXT_BYTES];
-    bool is_spatial, is_cloud;
+    bool is_spatial, is_cloud, rows_come_and_go, has_target;
+    double duration, first_extent;
     size_t row_count, track_count;
     sieve frames, drifts;
     double times[CAPACITY];
+    chart_point aside[CAPACITY]; // the target, or else the number of rows
     track tracks[MAX_TRACKS];
     cloud first, last;
     chart_point drift[CAPACITY];
@@ -52,6 +54,9 @@ motion *motion_create(const simulation_info *info, const char *title, const char
     snprintf(record->title, TEXT_BYTES, "%s", title ? title : "");
     snprintf(record->subtitle, TEXT_BYTES, "%s", subtitle ? subtitle : "");
     record->is_spatial = info->is_spatial;
+    record->is_cloud = record->rows_come_and_go = info->rows_come_and_go;
+    record->has_target = info->has_target;
+    record->duration = info->duration;
     record->frames.stride = record->drifts.stride = 1;
     return record;
 }
@@ -85,6 +90,36 @@ static void take_cloud(cloud *taken, const frame *sampled) {
                sizeof(sample));
 }
 
+typedef struct bounds {
+    double low[3], high[3];
+} bounds;
+
+static const bounds no_bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static bounds enclose(bounds box, const sample *samples, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            box.low[axis] = fmin(box.low[axis], samples[i].at[axis]);
+            box.high[axis] = fmax(box.high[axis], samples[i].at[axis]);
+        }
+    return box;
+}
+
+// An effect starts empty, so its first picture is of the moment in the first half when it is at its grandest.
+static void keep_if_grandest(motion *record) {
+    const cloud *now = &record->last;
+    if (now->count == 0 || (now->time > record->duration / 2 && record->first.count > 0))
+        return;
+    bounds box = enclose(no_bounds, now->samples, now->count);
+    double extent = 0;
+    for (int axis = 0; axis < 3; axis++)
+        extent += (double)now->count * (box.high[axis] - box.low[axis]);
+    if (extent >= record->first_extent) {
+        record->first_extent = extent;
+        record->first = *now;
+    }
+}
+
 static void begin(motion *record, const frame *sampled) {
     record->row_count = sampled->count;
     record->track_count = sampled->count < MAX_TRACKS ? sampled->count : MAX_TRACKS;
@@ -101,13 +136,18 @@ bool motion_add_frame(motion *record, const frame *sampled) {
     record->is_cloud |= record->is_spatial && sampled->count != record->track_count;
     if (record->is_cloud)
         take_cloud(&record->last, sampled);
+    if (record->rows_come_and_go)
+        keep_if_grandest(record);
     if (sieve_admit(&record->frames)) {
+        keep_even(record->aside, sizeof(chart_point));
         keep_even(record->times, sizeof(double));
         for (size_t i = 0; i < record->track_count; i++)
             keep_even(record->tracks[i].samples, sizeof(sample));
     }
     size_t slot = record->frames.count - 1;
     record->times[slot] = sampled->time;
+    record->aside[slot] =
+        (chart_point){sampled->time, record->has_target ? sampled->rows[0].target : (double)sampled->count};
     for (size_t i = 0; i < record->track_count; i++)
         for (int axis = 0; axis < 3; axis++)
             record->tracks[i].samples[slot].at[axis] =
@@ -125,7 +165,7 @@ void motion_add_drift(motion *record, double time, double energy_drift) {
 
 // The charts of a record, and all that they point to.
 typedef struct drawing {
-    chart panels[3];
+    chart panels[4];
     size_t panel_count;
     chart_series series[MAX_TRACKS + 1], drift;
     char titles[2][64];
@@ -133,21 +173,6 @@ typedef struct drawing {
     chart_point points[MAX_TRACKS * CAPACITY + 2 * MAX_CLOUD];
     size_t point_count;
 } drawing;
-
-typedef struct bounds {
-    double low[3], high[3];
-} bounds;
-
-static const bounds no_bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static bounds enclose(bounds box, const sample *samples, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        for (int axis = 0; axis < 3; axis++) {
-            box.low[axis] = fmin(box.low[axis], samples[i].at[axis]);
-            box.high[axis] = fmax(box.high[axis], samples[i].at[axis]);
-        }
-    return box;
-}
 
 // Looks along z, unless the motion is clearly flatter along another axis.
 static void choose_plane(drawing *d, bounds box) {
@@ -198,13 +223,20 @@ static void draw_paths(drawing *d, const motion *record) {
 
 static void draw_clouds(drawing *d, const motion *record) {
     const cloud *clouds[] = {&record->first, &record->last};
-    choose_plane(d, enclose(no_bounds, record->last.samples, record->last.count));
+    const cloud *widest = record->last.count ? &record->last : &record->first;
+    choose_plane(d, enclose(no_bounds, widest->samples, widest->count));
     for (int i = 0; i < 2; i++) {
+        if (clouds[i]->count == 0)
+            continue;
         snprintf(d->titles[i], sizeof d->titles[i], "Positions at t = %g", clouds[i]->time);
         d->series[i] = project(d, clouds[i]->samples, clouds[i]->count);
         d->series[i].style = 2;
         d->series[i].marks = MARKS_DUST;
         add_space_panel(d, d->titles[i], &d->series[i], 1);
+    }
+    if (record->rows_come_and_go) {
+        d->series[2] = (chart_series){NULL, 2, MARKS_LINE, record->aside, record->frames.count};
+        d->panels[d->panel_count++] = (chart){"Alive", {"time"}, {"particles"}, false, &d->series[2], 1};
     }
 }
 
@@ -216,6 +248,9 @@ static void draw_values(drawing *d, const motion *record) {
         for (size_t k = 0; k < count; k++)
             d->points[d->point_count++] = (chart_point){record->times[k], value->samples[k].at[0]};
     }
+    if (record->has_target)
+        d->series[record->track_count] =
+            (chart_series){"target", STYLE_NEUTRAL, MARKS_LINE, record->aside, count};
     snprintf(d->titles[0], sizeof d->titles[0], "The first %zu of %zu values", record->track_count,
              record->row_count);
     d->panels[d->panel_count++] = (chart){record->row_count > record->track_count ? d->titles[0] : "Values",
@@ -223,7 +258,7 @@ static void draw_values(drawing *d, const motion *record) {
                                           {"value"},
                                           false,
                                           d->series,
-                                          record->track_count};
+                                          record->track_count + record->has_target};
 }
 
 static bool write_picture(const motion *record, FILE *file, bool as_page) {

@@ -1,4 +1,4 @@
-// The picture of one run: paths or values against time, and the energy drift.
+// The picture of one run: paths, a cloud or values against time, and the energy drift.
 #pragma once
 
 #include "scene/simulation.h"

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define CLOUD_FRAMES 240 // enough to draw how many are alive
+
 typedef struct picture {
     motion *record;
     double drift_time; // when the energy was last taken
@@ -14,6 +16,8 @@ typedef struct picture {
 static bool begin(sink *self, const sink_request *request) {
     const simulation_info *info = request->info;
     self->interval = info->duration / (MOTION_FRAMES - 1);
+    if (info->rows_come_and_go)
+        self->interval = info->dt * fmax(1, ceil(info->duration / CLOUD_FRAMES / info->dt));
     if (request->every > 0)
         self->interval = fmin(self->interval, request->every);
 

@@ -48,6 +48,8 @@ bool summary_write_text(FILE *file, simulation *sim, const char *title, double s
         table_add(labelled(grid, "force evaluations"), STYLE_PLAIN, "%" PRIu64, end.evaluations);
     if (info->has_energy)
         table_add(labelled(grid, "energy drift"), STYLE_PLAIN, "%+.3g", simulation_energy_drift(sim));
+    for (int i = 0; i < MAX_TALLIES && info->tally_names[i]; i++)
+        table_add(labelled(grid, info->tally_names[i]), STYLE_PLAIN, "%" PRIu64, end.tallies[i]);
     table_add(labelled(grid, "stepping took"), STYLE_PLAIN, seconds < 0.9995 ? "%.3g ms" : "%.2f s",
               seconds < 0.9995 ? 1e3 * seconds : seconds);
     table_add(labelled(grid, "hash"), STYLE_PLAIN, HASH_FORMAT, simulation_hash(sim));
@@ -81,6 +83,8 @@ void summary_write_json(FILE *file, simulation *sim, double seconds) {
         json_number(&writer, "energy", simulation_energy(sim));
         json_number(&writer, "energy_drift", simulation_energy_drift(sim));
     }
+    for (int i = 0; i < MAX_TALLIES && info->tally_names[i]; i++)
+        json_count(&writer, info->tally_names[i], end.tallies[i]);
     json_number(&writer, "seconds", seconds);
     json_text(&writer, "hash", hash);
     json_end_object(&writer);

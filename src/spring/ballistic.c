@@ -4,7 +4,7 @@
 #include "base/elementary.h"
 #include "base/status.h"
 #include "base/vec3.h"
-#include "spring/flight.h"
+#include "spring/arc.h"
 
 static kd_status check_drag(float drag) {
     KD_REQUIRE(isfinite(drag) && drag >= 0, "drag must be finite and at least 0");
@@ -28,11 +28,11 @@ static kd_status overflow(void) {
     KD_FAIL(KD_CODE_NOT_FINITE, "a position or velocity would not be finite; nothing changed");
 }
 
-static kd_flight flight_of(kd_drag over, double drag, double gravity) {
-    return (kd_flight){.reach = (float)over.reach,
-                       .drop = (float)(over.fall * gravity),
-                       .loss = (float)(over.reach * drag),
-                       .gain = (float)(over.reach * gravity)};
+static kd_arc arc_of(kd_drag over, double drag, double gravity) {
+    return (kd_arc){.reach = (float)over.reach,
+                    .drop = (float)(over.fall * gravity),
+                    .loss = (float)(over.reach * drag),
+                    .gain = (float)(over.reach * gravity)};
 }
 
 kd_status kd_ballistic_step(kd_ballistic *body, float dt) {
@@ -42,9 +42,9 @@ kd_status kd_ballistic_step(kd_ballistic *body, float dt) {
         return KD_OK;
     kd_drag over = kd_drag_over(body->drag, dt);
     kd_vec3 x = body->position, v = body->velocity;
-    if (!kd_flight_kernels_0.fly(flight_of(over, body->drag, body->gravity.x), &x.x, &v.x, 1) ||
-        !kd_flight_kernels_0.fly(flight_of(over, body->drag, body->gravity.y), &x.y, &v.y, 1) ||
-        !kd_flight_kernels_0.fly(flight_of(over, body->drag, body->gravity.z), &x.z, &v.z, 1))
+    if (!kd_arc_kernels_0.fly(arc_of(over, body->drag, body->gravity.x), &x.x, &v.x, 1) ||
+        !kd_arc_kernels_0.fly(arc_of(over, body->drag, body->gravity.y), &x.y, &v.y, 1) ||
+        !kd_arc_kernels_0.fly(arc_of(over, body->drag, body->gravity.z), &x.z, &v.z, 1))
         return overflow();
     body->position = x;
     body->velocity = v;
@@ -60,9 +60,9 @@ kd_status kd_ballistic_step_batch(const kd_ballistic_batch *batch, float dt) {
     KD_TRY(check_dt(dt));
     if (dt == 0 || batch->count == 0)
         return KD_OK;
-    kd_flight flight = flight_of(kd_drag_over(batch->drag, dt), batch->drag, batch->gravity);
-    const kd_flight_kernel *kernel = KD_WIDE_SELECT(kd_flight_kernels, batch->simd);
-    return kernel->fly(flight, batch->position, batch->velocity, batch->count) ? KD_OK : overflow();
+    kd_arc arc = arc_of(kd_drag_over(batch->drag, dt), batch->drag, batch->gravity);
+    const kd_arc_kernel *kernel = KD_WIDE_SELECT(kd_arc_kernels, batch->simd);
+    return kernel->fly(arc, batch->position, batch->velocity, batch->count) ? KD_OK : overflow();
 }
 
 // How many times faster a jump must start under drag. With u = drag speed / gravity, and s the u of the

@@ -1,0 +1,100 @@
+#include "scene/kinds/framed.h"
+
+#include "base/vec3.h"
+
+#define ROUNDING 1e-9 // of a frame
+
+bool framed_start(framed *run, const kind_setup *setup, simulation_info *info, problem *out) {
+    double whole_rate = round(1 / info->dt);
+    run->rate = info->fps > 0 ? info->fps : 1 / whole_rate == info->dt ? whole_rate : 0;
+    if (!kind_check_step_count(setup, info->duration, info->dt, out))
+        return false;
+    run->duration = info->duration;
+    run->dt = info->dt;
+    run->frame_count = run->duration > 0 ? (uint64_t)fmax(1, ceil(run->duration / run->dt - ROUNDING)) : 0;
+    return true;
+}
+
+void framed_release(void *self) {
+    framed *run = self;
+    expression_program_destroy(run->course);
+}
+
+double framed_time(const framed *run, uint64_t frames) {
+    if (frames >= run->frame_count)
+        return run->duration;
+    return run->rate > 0 ? (double)frames / run->rate : (double)frames * run->dt;
+}
+
+static bool compile_course(framed *run, expression_graph *graph, const node *const *texts, size_t count,
+                           place where, problem *out) {
+    if (!expression_define(graph, "t", expression_input(graph, 0), where, out))
+        return false;
+    expression axes[3];
+    for (size_t i = 0; i < 3; i++) {
+        axes[i] = expression_number(graph, 0);
+        if (i < count && !expression_parse(graph, texts[i]->text, texts[i]->where, &axes[i], out))
+            return false;
+    }
+    run->course = expression_compile(graph, axes, 3, where, out);
+    return run->course;
+}
+
+bool framed_set_course(framed *run, const char *name, const node *const *texts, size_t count, problem *out) {
+    place where = count ? texts[0]->where : NOWHERE;
+    expression_graph *graph = expression_graph_create();
+    bool compiled =
+        graph ? compile_course(run, graph, texts, count, where, out) : complain(out, where, "out of memory");
+    expression_graph_destroy(graph);
+    run->course_key = name;
+    kd_vec3 start;
+    return compiled && (framed_read_course(run, 0, &start, out) ||
+                        complain(out, where, "'%s' is not finite at t = 0, or too large for a float", name));
+}
+
+bool framed_read_course(const framed *run, double time, kd_vec3 *point, problem *out) {
+    double at[3];
+    expression_run(run->course, &time, at);
+    *point = (kd_vec3){(float)at[0], (float)at[1], (float)at[2]};
+    return v3_is_finite(*point) ||
+           complain(out, NOWHERE, "at t = %.10g, '%s' became non-finite, or too large for a float", time,
+                    run->course_key);
+}
+
+bool framed_course_within(const framed *run, double time, kd_vec3 *point, problem *out) {
+    double from = framed_time(run, run->played - 1), to = framed_time(run, run->played);
+    kd_vec3 start, end;
+    if (!framed_read_course(run, from, &start, out) || !framed_read_course(run, to, &end, out))
+        return false;
+    *point = v3_lerp(start, end, (float)((time - from) / (to - from)));
+    return true;
+}
+
+bool framed_is_present(const framed *run, double time) {
+    return run->played == 0 ||
+           time >= framed_time(run, run->played) - ROUNDING * fmin(run->dt, run->duration);
+}
+
+bool framed_check(kd_status status, double time, problem *out) {
+    return !status ||
+           complain(out, NOWHERE, "the run failed at t = %.10g: %s", time, kd_status_message(status));
+}
+
+bool framed_advance(void *self, double time, uint64_t max_steps, problem *out) {
+    framed *run = self;
+    for (; max_steps > 0 && run->played < run->frame_count; max_steps--, run->played++) {
+        double now = framed_time(run, run->played);
+        if (now >= time)
+            break;
+        if (!run->play(self, now, framed_time(run, run->played + 1), out))
+            return false;
+    }
+    return true;
+}
+
+simulation_progress framed_progress(const void *self) {
+    const framed *run = self;
+    return (simulation_progress){.time = framed_time(run, run->played),
+                                 .steps = run->played,
+                                 .finished = run->played == run->frame_count};
+}
