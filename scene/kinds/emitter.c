@@ -42,6 +42,13 @@ static bool play(void *self, double from, double to, problem *out) {
     return play_on(&scene->run, scene->emitter, from, to, out);
 }
 
+// The library's messages begin with the field at fault, which mostly has the name of its key.
+static bool refuse(const node *root, const char *message, problem *out) {
+    char field[32];
+    snprintf(field, sizeof field, "%.*s", (int)strcspn(message, " "), message);
+    return complain(out, key_place(root, field), "%s", message);
+}
+
 static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
     emitter_scene *scene = self;
     const key_list *path = &((const emitter_keys *)setup->keys)->path;
@@ -59,7 +66,7 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
     memcpy(info->tally_names, (const char *[MAX_TALLIES]){"alive", "born", "dropped"},
            sizeof info->tally_names);
     kd_status status = kd_emitter_create(&scene->def, &scene->emitter);
-    return !status || complain(out, setup->root->where, "%s", kd_status_message(status));
+    return !status || refuse(setup->root, kd_status_message(status), out);
 }
 
 static void release(void *self) {

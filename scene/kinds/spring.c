@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define LARGEST 1e30 // with room to move in a float
+
 typedef struct spring_keys {
     common_keys common;
     double from, velocity;
@@ -23,8 +25,10 @@ typedef struct spring_scene {
 } spring_scene;
 
 static const key keys[] = {
-    {KEY(spring_keys, from, KEY_NUMBER), .fallback = "0", .doc = "The value at the start."},
-    {KEY(spring_keys, velocity, KEY_NUMBER), .fallback = "0", .doc = "Its rate at the start."},
+    {KEY(spring_keys, from, KEY_NUMBER), .fallback = "0", .range = BETWEEN(-LARGEST, LARGEST),
+     .doc = "The value at the start."},
+    {KEY(spring_keys, velocity, KEY_NUMBER), .fallback = "0", .range = BETWEEN(-LARGEST, LARGEST),
+     .doc = "Its rate at the start."},
     {KEY(spring_keys, to, KEY_FORMULA), .fallback = "0",
      .doc = "The target: a number, or an expression of `t` that is read once a frame."},
     {KEY(spring_keys, jumps, KEY_BOOLEAN), .fallback = "false",
@@ -41,15 +45,15 @@ static const key keys[] = {
     {KEY(spring_keys, period, KEY_NUMBER), .range = ABOVE(0),
      .doc = "A tuning: the undamped period, which SwiftUI calls the duration."},
     {KEY(spring_keys, bounce, KEY_NUMBER), .fallback = "0", .range = BETWEEN(-1, 1),
-     .doc = "With `period`: 0 is critically damped, 1 never stops, and -1, which would never start, is "
-            "refused."},
+     .doc = "With `period`: 0 is critically damped and 1 never stops. It must be above -1."},
     {KEY(spring_keys, smooth_time, KEY_NUMBER), .range = ABOVE(0),
      .doc = "A tuning: critically damped and this long behind a steady target, as Unity's SmoothDamp."},
     {KEY(spring_keys, rate, KEY_NUMBER), .range = AT_LEAST(0),
      .doc = "A tuning: exponential smoothing, where the gap shrinks as `exp(-rate t)`."},
     {KEY(spring_keys, half_life, KEY_NUMBER), .range = ABOVE(0),
      .doc = "A tuning: exponential smoothing, where the gap halves in this time."},
-    {KEY(spring_keys, max_speed, KEY_NUMBER), .range = ABOVE(0), .doc = "A limit on the speed."},
+    {KEY(spring_keys, max_speed, KEY_NUMBER), .range = BETWEEN(1 / LARGEST, LARGEST),
+     .doc = "A limit on the speed."},
     {KEY(spring_keys, no_overshoot, KEY_BOOLEAN), .fallback = "false",
      .doc = "Stops on reaching the target."},
     {KEY(spring_keys, settle, KEY_BOOLEAN), .fallback = "true",
@@ -137,6 +141,9 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
             out, key_place(setup->root, "velocity"),
             "smoothing has no inertia, so 'velocity' does nothing; remove it, or use smooth_time");
 
+    if (given->bounce == -1)
+        return complain(out, key_place(setup->root, "bounce"), "'bounce' is -1; it must be above that");
+
     kd_tuning tuning = tuning_of(given, way);
     if (way == STIFFNESS)
         tuning.mass = (float)given->mass;
@@ -152,7 +159,7 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
 
     float ahead;
     kd_status status = kd_spring_predict(&scene->spring, (float)fmin(info->dt, 1), &ahead);
-    return !status || complain(out, setup->root->where, "%s", kd_status_message(status));
+    return !status || complain(out, key_place(setup->root, ways[way][0]), "%s", kd_status_message(status));
 }
 
 static bool sample(void *self, double time, frame *sampled, problem *out) {

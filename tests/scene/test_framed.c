@@ -99,6 +99,8 @@ TEST(mistakes_are_named) {
     expect_refusal(SPRING "bounce: 0.3", 3, 1, "'bounce' needs 'period'");
     expect_refusal(SPRING "rate: 1\nto: 1/t", 4, 5, "not finite");
     expect_refusal(SPRING "rate: 1\nvelocity: 2", 4, 11, "no inertia");
+    expect_refusal(SPRING "period: 1\nbounce: -1", 4, 9, "above");
+    expect_refusal(EMITTER "life: 0", 3, 7, "life must");
     expect_refusal(EMITTER "life: [2, 1]", 3, 7, "backwards");
     expect_refusal(EMITTER "path: [t]", 3, 7, "2 or 3");
     expect_refusal(EMITTER "cone_angle: 1", 3, 1, "source: cone");
