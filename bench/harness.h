@@ -40,3 +40,4 @@ void bench_gravity(void);
 void bench_oscillators(void);
 void bench_kepler(void);
 void bench_springs(void);
+void bench_particles(void);

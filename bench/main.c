@@ -14,6 +14,7 @@ static const benchmark benchmarks[] = {
     {"oscillators", bench_oscillators},
     {"kepler", bench_kepler},
     {"springs", bench_springs},
+    {"particles", bench_particles},
 };
 
 static const benchmark *find_benchmark(const char *name) {
