@@ -1,6 +1,7 @@
 #include "spring/batch.h"
 
 #include "base/status.h"
+#include "base/vec3.h"
 
 static bool all_within(const kd_springs *springs, const float *numbers, float lowest) {
     if (!numbers)
@@ -44,6 +45,7 @@ static kd_status update(const kd_springs *springs, const float *targets, float d
     KD_TRY(check_arrays(springs, targets));
     if (dt > 0) {
         kd_springs_frame frame = {*springs, targets, dt, jumped};
+        frame.springs.settle = kd_maxf(springs->settle, KD_SPRINGS_NEGLIGIBLE);
         size_t done = KD_WIDE_SELECT(kd_springs_kernel, springs->simd)->advance(&frame, 0);
         kd_springs_kernel_0.advance(&frame, done);
     }

@@ -7,6 +7,9 @@
 // No product of two numbers this large overflows a float.
 #define KD_SPRINGS_LARGEST 1e15f
 
+// Motion smaller than this ends even with settling off, before its square is a slow subnormal number.
+#define KD_SPRINGS_NEGLIGIBLE 1e-15f
+
 typedef struct kd_springs_frame {
     kd_springs springs;
     const float *targets;

@@ -13,14 +13,16 @@
 
 // Vectors that go through the series side by side, since one alone would wait on its own last result.
 #define GROUP (FLOAT_LANES == 1 ? 1 : 4)
-#define EACH(j) for (int j = 0; j < GROUP; j++)
+#define STRIDE ((size_t)GROUP * FLOAT_LANES)
+#ifdef __GNUC__
+#define EACH(j) _Pragma("GCC unroll 4") for (int j = 0; j < GROUP; j++) // NOLINT(bugprone-macro-parentheses)
+#else
+#define EACH(j) for (int j = 0; j < GROUP; j++) // NOLINT(bugprone-macro-parentheses)
+#endif
 
 // Two doublings cover c and sqrt(k) up to 4. Stiffer lanes take more, and beyond these are left to flow.c.
 #define MOST_C 4096.0f
 #define MOST_K 256.0f
-
-// Motion smaller than this ends even with settling off, before its square is a slow subnormal number.
-#define NEGLIGIBLE 1e-15f
 
 // What a frame does, in terms of the offset x, the velocity v and the target's move m:
 //     value += v coast - x pull + m drag,    velocity += m lift - x spring - v brake.
@@ -120,18 +122,17 @@ KD_WIDE_INLINE void move_springs(const kd_springs_frame *frame, size_t i, weight
     wide_float move = target - last, x = value - last + carry;
 
     // Kahan's summation: changes too small for the value pile up in the carry.
-    wide_float change = v * w.coast - x * w.pull + move * w.drag + carry, next = value + change;
+    wide_float step = v * w.coast + move * w.drag - x * w.pull, change = step + carry, next = value + change;
     carry = change - (next - value);
     v = (smoothing ? wf_zero() : v - v * w.brake) + (move * w.lift - x * w.spring);
 
     // The test of chase.c, times the stiffness.
-    float settle = s->settle > NEGLIGIBLE ? s->settle : NEGLIGIBLE;
-    x = next - target + carry;
-    wide_float spare = settle * settle - x * x;
+    x += step;
+    wide_float spare = s->settle * s->settle - x * x;
     float_mask settled = wf_at_most(wf_zero(), spare) & wf_equal(move, wf_zero());
     if (!smoothing)
         settled &= wf_at_most(v * v, spare * stiffness);
-    float_mask moving = ~settled & (wf_less(wf_splat(NEGLIGIBLE / 1000), wf_abs(v)));
+    float_mask moving = ~settled & (wf_less(wf_splat(KD_SPRINGS_NEGLIGIBLE / 1000), wf_abs(v)));
     wf_store(s->value + i, wf_select(settled, target, next));
     wf_store(s->carry + i, wf_keep(~settled, carry));
     wf_store(s->velocity + i, wf_keep(moving, v));
@@ -147,50 +148,65 @@ KD_WIDE_INLINE weights weigh(wide_float stiffness, wide_float k, wide_float c, w
     return (weights){g * dt, k * h, 1.0f - g - c * h, impulse * h, impulse * g, k * h + slowing};
 }
 
-KD_WIDE_INLINE void advance_group(const kd_springs_frame *frame, size_t first, bool smoothing) {
+// Returns whether two doublings are enough.
+KD_WIDE_INLINE bool load_group(const kd_springs_frame *frame, size_t first, bool smoothing,
+                               wide_float *stiffness, wide_float *k, wide_float *c) {
     const kd_springs *s = &frame->springs;
-    const float *stiffnesses = smoothing ? s->rate : s->stiffness,
-                *dampings = smoothing ? s->rate : s->damping;
-    float dt = frame->dt;
-    wide_float k[GROUP], c[GROUP], g[GROUP], h[GROUP], most_k = wf_zero(), most_c = wf_zero();
+    wide_float most_k = wf_zero(), most_c = wf_zero();
     EACH(j) {
-        k[j] = smoothing ? wf_zero() : wf_load(stiffnesses + first + j * FLOAT_LANES) * dt * dt;
-        c[j] = wf_load(dampings + first + j * FLOAT_LANES) * dt;
+        size_t i = first + (size_t)j * FLOAT_LANES;
+        stiffness[j] = wf_load((smoothing ? s->rate : s->stiffness) + i);
+        k[j] = smoothing ? wf_zero() : stiffness[j] * frame->dt * frame->dt;
+        c[j] = (smoothing ? stiffness[j] : wf_load(s->damping + i)) * frame->dt;
         most_k = wf_max(most_k, k[j]);
         most_c = wf_max(most_c, c[j]);
     }
-    bool stiff = wf_any(exceeds(most_k, most_c, 16, 4));
-    if (stiff)
-        respond_stiffly(k, c, g, h);
-    else
-        respond(k, c, g, h);
-    EACH(j) {
-        size_t i = first + (size_t)j * FLOAT_LANES;
-        wide_float stiffness = wf_load(stiffnesses + i);
-        weights w = weigh(stiffness, k[j], c[j], g[j], h[j], dt, smoothing);
-        // Smoothing's velocity needs all the digits of 1 - c g, which are lost sooner.
-        unsigned extreme = stiff ? wf_lanes_set(exceeds(k[j], c[j], MOST_K, smoothing ? 16 : MOST_C)) : 0;
-        if (extreme)
-            w = weigh_in_doubles(w, extreme, s, i, dt);
-        move_springs(frame, i, w, stiffness, smoothing);
-    }
+    return !wf_any(exceeds(most_k, most_c, 16, 4));
 }
 
-static size_t advance(const kd_springs_frame *shared, size_t first) {
-    const kd_springs_frame frame = *shared; // which no store to the arrays can change
-    const size_t stride = (size_t)GROUP * FLOAT_LANES;
-    for (; frame.springs.count - first >= stride; first += stride) {
-        if (frame.springs.rate)
-            advance_group(&frame, first, true);
-        else
-            advance_group(&frame, first, false);
+// Does groups for as long as they are gentle, and returns where it stopped. It makes no call, so that the
+// loop keeps its registers.
+KD_WIDE_INLINE size_t advance_gentle_groups(kd_springs_frame frame, size_t first, bool smoothing) {
+    wide_float stiffness[GROUP], k[GROUP], c[GROUP], g[GROUP], h[GROUP];
+    for (; frame.springs.count - first >= STRIDE && load_group(&frame, first, smoothing, stiffness, k, c);
+         first += STRIDE) {
+        respond(k, c, g, h);
+        EACH(j)
+        move_springs(&frame, first + (size_t)j * FLOAT_LANES,
+                     weigh(stiffness[j], k[j], c[j], g[j], h[j], frame.dt, smoothing), stiffness[j],
+                     smoothing);
     }
     return first;
 }
 
+static void advance_stiff_group(const kd_springs_frame *frame, size_t first, bool smoothing) {
+    wide_float stiffness[GROUP], k[GROUP], c[GROUP], g[GROUP], h[GROUP];
+    load_group(frame, first, smoothing, stiffness, k, c);
+    respond_stiffly(k, c, g, h);
+    EACH(j) {
+        size_t i = first + (size_t)j * FLOAT_LANES;
+        weights w = weigh(stiffness[j], k[j], c[j], g[j], h[j], frame->dt, smoothing);
+        // Smoothing's velocity needs all the digits of 1 - c g, which are lost sooner.
+        unsigned extreme = wf_lanes_set(exceeds(k[j], c[j], MOST_K, smoothing ? 16 : MOST_C));
+        if (extreme)
+            w = weigh_in_doubles(w, extreme, &frame->springs, i, frame->dt);
+        move_springs(frame, i, w, stiffness[j], smoothing);
+    }
+}
+
+static size_t advance(const kd_springs_frame *frame, size_t first) {
+    bool smoothing = frame->springs.rate != NULL;
+    for (;; first += STRIDE) {
+        first = smoothing ? advance_gentle_groups(*frame, first, true)
+                          : advance_gentle_groups(*frame, first, false);
+        if (frame->springs.count - first < STRIDE)
+            return first;
+        advance_stiff_group(frame, first, smoothing);
+    }
+}
+
 static size_t skip_valid(const float *numbers, size_t first, size_t count, float lowest) {
-    const size_t stride = (size_t)GROUP * FLOAT_LANES;
-    for (; count - first >= stride; first += stride) {
+    for (; count - first >= STRIDE; first += STRIDE) {
         float_mask valid = ~(float_mask){0};
         EACH(j) {
             wide_float some = wf_load(numbers + first + j * FLOAT_LANES);
