@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const int rates[] = {2, 30, 60, 144, 1000};
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define AT_EACH_RATE(fps) for (int r_ = 0, fps; r_ < 5 && (fps = rates[r_]); r_++)
 
 // The target jumps to `to` and moves on at `speed`.
