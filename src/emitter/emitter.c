@@ -29,6 +29,7 @@ static bool allocate_pool(kd_particle_pool *pool, const kd_emitter_def *def) {
 static void adopt(kd_emitter *emitter, const kd_emitter_def *def) {
     emitter->def = *def;
     emitter->longest_life = kd_maxf(emitter->longest_life, def->life.max);
+    emitter->scrambled_seed = kd_scramble(def->seed);
     emitter->pull = v3_add_scaled(def->gravity, def->drag, def->wind);
     emitter->axis = v3_unit_or(def->direction, def->direction);
     emitter->across = v3_perpendicular(emitter->axis);

@@ -12,7 +12,12 @@
 #define KD_EMITTER_LIMIT 1e9
 
 // Particles go through a step this many at a time, so that each is fetched from memory once.
-#define KD_PARTICLE_BLOCK 256
+#define KD_PARTICLE_BLOCK 2048
+
+// In a pool too large for the cache, a block's ages are worked out from the births only once in this many
+// steps, and summed in between.
+#define KD_AGE_REFRESH 16
+#define KD_LARGE_POOL 65536
 
 // The living are the first `count` of each array.
 typedef struct kd_particle_pool {
@@ -32,6 +37,7 @@ typedef struct kd_particle {
 typedef struct kd_flight {
     float reach, decay;
     float shift[3], boost[3];
+    float dt;
 } kd_flight;
 
 typedef struct kd_emitter_kernels {
@@ -40,6 +46,10 @@ typedef struct kd_emitter_kernels {
 
     // Sets the ages as of `now`, lists the slots of the dead in order, and returns their number.
     int (*age)(const kd_particle_pool *pool, int first, int count, double now, int *dead);
+
+    // Both in one pass over a whole block, with the ages summed.
+    int (*fly_and_age)(const kd_particle_pool *pool, int first, const kd_flight *flight, double now,
+                       int *dead);
 } kd_emitter_kernels;
 
 KD_WIDE_DECLARE(kd_emitter_kernels, kd_emitter_kernel_table);
@@ -58,11 +68,12 @@ struct kd_emitter {
     kd_twofold time;
     kd_emitter_path path; // of the last update; `to` is where the emitter is
     kd_vec3 destination;
-    uint64_t born, dropped;
+    uint64_t born, dropped, steps;
     float longest_life;  // that any particle can have been given
     bool lost_particles; // to a force that was not finite, in this update
 
     // Derived from the def.
+    uint64_t scrambled_seed;
     kd_vec3 pull;             // gravity + drag wind
     kd_vec3 axis, across, up; // the source's frame
     float cone_depth;         // 1 - cos(cone_angle)
@@ -79,7 +90,7 @@ typedef enum kd_draws {
 } kd_draws;
 
 static inline kd_random kd_particle_random(const kd_emitter *emitter, uint64_t number, kd_draws draws) {
-    return (kd_random){kd_scramble(kd_scramble(emitter->def.seed) + 2 * number + draws)};
+    return (kd_random){kd_scramble(emitter->scrambled_seed + 2 * number + draws)};
 }
 
 static inline float kd_draw(kd_random *random, kd_range range) {
@@ -97,7 +108,7 @@ static inline bool kd_emitter_has_forces(const kd_emitter *emitter) {
     return emitter->def.attractor_count > 0 || emitter->def.plane_count > 0 || emitter->def.force;
 }
 
-// One substep, which ends at `end`, with attractors, the user's force and bounces, for at most a block.
+// One substep, which ends at `end`, with attractors, the user's force and bounces.
 void kd_emitter_push(kd_emitter *emitter, int first, int count, double end, double dt);
 
 static inline kd_vec3 kd_vector_at(float *const arrays[3], int slot) {

@@ -5,9 +5,12 @@
 // In one substep. After these a particle is taken to rest on the plane.
 #define MAX_BOUNCES 4
 
+// Particles in one call of the force. Their samples take 10 KB of the stack.
+#define BATCH 256
+
 typedef struct samples {
-    float position[3][KD_PARTICLE_BLOCK], velocity[3][KD_PARTICLE_BLOCK], age[KD_PARTICLE_BLOCK];
-    float acceleration[3][KD_PARTICLE_BLOCK];
+    float position[3][BATCH], velocity[3][BATCH], age[BATCH];
+    float acceleration[3][BATCH];
 } samples;
 
 static void attract(const kd_attractor *attractor, samples *at, int count) {
@@ -119,7 +122,7 @@ static kd_particle fly_and_bounce(const kd_emitter *emitter, kd_particle start, 
     return end;
 }
 
-void kd_emitter_push(kd_emitter *emitter, int first, int count, double end, double dt) {
+static void push_batch(kd_emitter *emitter, int first, int count, double end, double dt) {
     const kd_particle_pool *pool = &emitter->pool;
     samples at;
     sample_forces(emitter, first, count, end, dt, &at);
@@ -134,4 +137,9 @@ void kd_emitter_push(kd_emitter *emitter, int first, int count, double end, doub
         }
         kd_particle_put(pool, first + i, particle);
     }
+}
+
+void kd_emitter_push(kd_emitter *emitter, int first, int count, double end, double dt) {
+    for (int done = 0; done < count; done += BATCH)
+        push_batch(emitter, first + done, count - done < BATCH ? count - done : BATCH, end, dt);
 }

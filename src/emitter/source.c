@@ -7,7 +7,7 @@ static float draw_signed(kd_random *random, float size) {
 }
 
 // Even over the unit disc in the xy plane.
-static kd_vec3 draw_in_disc(kd_random *random) {
+static inline kd_vec3 draw_in_disc(kd_random *random) {
     for (;;) {
         uint64_t bits = kd_random_bits(random);
         kd_vec3 point = {(float)(int32_t)(bits >> 40) * 0x1p-23f - 1,
@@ -17,14 +17,14 @@ static kd_vec3 draw_in_disc(kd_random *random) {
     }
 }
 
-static kd_vec3 from_source_frame(const kd_emitter *emitter, float across, float up, float along) {
+static inline kd_vec3 from_source_frame(const kd_emitter *emitter, float across, float up, float along) {
     return v3_add_scaled(v3_add_scaled(v3_scale(across, emitter->across), up, emitter->up), along,
                          emitter->axis);
 }
 
 // Even over the directions within `angle` of the axis, where depth = 1 - cos(angle). In 3D a disc is mapped
 // onto the cap with areas kept in proportion (after Marsaglia 1972), which takes no trigonometry.
-static kd_vec3 draw_direction(const kd_emitter *emitter, kd_random *random, float angle, float depth) {
+static inline kd_vec3 draw_direction(const kd_emitter *emitter, kd_random *random, float angle, float depth) {
     if (emitter->def.dimensions == 2) {
         double sine, cosine;
         kd_sincos(draw_signed(random, angle), &sine, &cosine);

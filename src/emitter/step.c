@@ -3,6 +3,11 @@
 
 #include <limits.h>
 
+// Neighbouring blocks refresh their ages together, so that the births are read in long runs.
+#define REFRESH_RUN (8 * KD_PARTICLE_BLOCK)
+
+#define LITTER 32
+
 typedef struct step {
     kd_emitter *emitter;
     double end, dt;
@@ -17,8 +22,11 @@ static kd_flight plan_flight(const kd_emitter *emitter, double dt) {
     kd_drag drag = kd_drag_over(emitter->def.drag, dt);
     kd_particle from_rest = kd_particle_fly((kd_particle){0}, emitter->pull, drag);
     kd_vec3 shift = from_rest.position, boost = from_rest.velocity;
-    return (kd_flight){
-        (float)drag.reach, (float)drag.decay, {shift.x, shift.y, shift.z}, {boost.x, boost.y, boost.z}};
+    return (kd_flight){(float)drag.reach,
+                       (float)drag.decay,
+                       {shift.x, shift.y, shift.z},
+                       {boost.x, boost.y, boost.z},
+                       (float)dt};
 }
 
 static void move_block(const step *s, int first, int count) {
@@ -28,32 +36,63 @@ static void move_block(const step *s, int first, int count) {
         s->emitter->kernels->fly(&s->emitter->pool, first, count, &s->flight);
 }
 
-// Puts the next birth number in a slot and advances it to `end`. Returns whether it lives that long.
-static bool give_birth(kd_emitter *emitter, int slot, double time, double end) {
-    kd_particle_pool *pool = &emitter->pool;
-    uint64_t number = emitter->born++ + emitter->dropped;
-    kd_particle particle = kd_emitter_conceive(emitter, number, time);
-    double age = end > time ? end - time : 0;
-    bool forced = kd_emitter_has_forces(emitter);
-    if (!forced)
-        particle = kd_particle_fly(particle, emitter->pull, kd_drag_over(emitter->def.drag, age));
-    kd_particle_put(pool, slot, particle);
-    pool->birth[slot] = end > time ? time : end;
-    pool->id[slot] = (uint32_t)number;
-    if (forced && (float)age < particle.life)
-        kd_emitter_push(emitter, slot, 1, end, age);
-    return (float)age < pool->life[slot];
+static int move_and_age_block(const step *s, int first, int count, int *dead) {
+    const kd_emitter *emitter = s->emitter;
+    bool refresh = (emitter->steps + (uint64_t)(first / REFRESH_RUN)) % KD_AGE_REFRESH == 0;
+    if (emitter->pool.count > KD_LARGE_POOL && count == KD_PARTICLE_BLOCK && !refresh &&
+        !kd_emitter_has_forces(emitter))
+        return emitter->kernels->fly_and_age(&emitter->pool, first, &s->flight, s->end, dead);
+    move_block(s, first, count);
+    return emitter->kernels->age(&emitter->pool, first, count, s->end, dead);
 }
 
-// Gives birth in one slot until a particle outlives the step, or returns false when no more are due.
-static bool refill(const step *s, int slot) {
-    kd_particle_pool *pool = &s->emitter->pool;
-    for (double time; kd_schedule_take(&s->emitter->schedule, &time);)
-        if (give_birth(s->emitter, slot, time, s->end)) {
-            pool->age[slot] = (float)(s->end - pool->birth[slot]);
-            return true;
+// Puts the next birth numbers, at most a litter, in the slots and advances them to `end`. Their ages are left
+// to the caller. Each stage has a loop of its own, so that the processor can overlap the particles.
+static void give_birth(kd_emitter *emitter, const int *slots, const double *times, int count, double end) {
+    const kd_particle_pool pool = emitter->pool;
+    uint64_t number = emitter->born + emitter->dropped;
+    emitter->born += (uint64_t)count;
+    bool forced = kd_emitter_has_forces(emitter);
+    kd_particle litter[LITTER];
+    kd_drag drags[LITTER];
+    for (int i = 0; i < count; i++)
+        drags[i] = kd_drag_over(emitter->def.drag, forced || times[i] > end ? 0 : end - times[i]);
+    for (int i = 0; i < count; i++)
+        litter[i] = kd_emitter_conceive(emitter, number + (uint64_t)i, times[i]);
+    for (int i = 0; i < count; i++) {
+        kd_particle_put(&pool, slots[i], kd_particle_fly(litter[i], emitter->pull, drags[i]));
+        pool.birth[slots[i]] = times[i] < end ? times[i] : end;
+        pool.id[slots[i]] = (uint32_t)(number + (uint64_t)i);
+    }
+    for (int i = 0; forced && i < count; i++) {
+        double age = end - pool.birth[slots[i]];
+        if ((float)age < litter[i].life)
+            kd_emitter_push(emitter, slots[i], 1, end, age);
+    }
+}
+
+// Gives births to the slots until each holds a particle that outlives the step, or no more are due. Returns
+// how many are still vacant; those are then the first of `slots`.
+static int refill(const step *s, int *slots, int vacant) {
+    const kd_particle_pool *pool = &s->emitter->pool;
+    for (;;) {
+        double times[LITTER];
+        int count = 0;
+        while (count < smaller(vacant, LITTER) && kd_schedule_take(&s->emitter->schedule, &times[count]))
+            count++;
+        if (count == 0)
+            return vacant;
+        vacant -= count;
+        const int *filled = slots + vacant;
+        give_birth(s->emitter, filled, times, count, s->end);
+        for (int i = 0; i < count; i++) {
+            int slot = filled[i];
+            float age = times[i] < s->end ? (float)(s->end - times[i]) : 0;
+            pool->age[slot] = age;
+            if (age >= pool->life[slot])
+                slots[vacant++] = slot;
         }
-    return false;
+    }
 }
 
 // Fills the slots of the dead, from `first` on, with the last of the living.
@@ -78,13 +117,11 @@ static void step_with_room(const step *s) {
     int first_gap = INT_MAX, dead[KD_PARTICLE_BLOCK];
     for (int first = 0; first < pool->count; first += KD_PARTICLE_BLOCK) {
         int count = smaller(KD_PARTICLE_BLOCK, pool->count - first);
-        move_block(s, first, count);
-        int deaths = emitter->kernels->age(pool, first, count, s->end, dead);
-        for (int i = 0; i < deaths && first_gap == INT_MAX; i++)
-            if (!refill(s, dead[i]))
-                first_gap = dead[i];
+        int deaths = move_and_age_block(s, first, count, dead);
+        if (refill(s, dead, deaths) > 0)
+            first_gap = smaller(first_gap, first);
     }
-    while (refill(s, pool->count))
+    while (pool->count < emitter->def.capacity && refill(s, &(int){pool->count}, 1) == 0)
         pool->count++;
     close_gaps(pool, first_gap, s->end);
 }
@@ -141,7 +178,7 @@ static void step_crowded(const step *s, uint64_t budget) {
         bool reuse = heap.count && next_vacancy <= time;
         if (reuse || pool->count < emitter->def.capacity) {
             uint32_t slot = reuse ? take_earliest(&heap) : (uint32_t)pool->count++;
-            give_birth(emitter, (int)slot, time, s->end);
+            give_birth(emitter, &(int){(int)slot}, &time, 1, s->end);
             offer(&heap, slot, s->end);
         } else {
             emitter->dropped += 1 + kd_schedule_skip(&emitter->schedule, next_vacancy);
@@ -153,6 +190,7 @@ static void step_crowded(const step *s, uint64_t budget) {
 
 void kd_emitter_step(kd_emitter *emitter, double end, double dt) {
     step s = {emitter, end, dt, plan_flight(emitter, dt)};
+    emitter->steps++;
     uint64_t due = kd_schedule_open(&emitter->schedule, end);
     if (due <= (uint64_t)(emitter->def.capacity - emitter->pool.count)) {
         step_with_room(&s);
@@ -169,8 +207,10 @@ void kd_emitter_step(kd_emitter *emitter, double end, double dt) {
 void kd_emitter_add_now(kd_emitter *emitter, int count) {
     kd_particle_pool *pool = &emitter->pool;
     int room = smaller(count, emitter->def.capacity - pool->count);
-    for (int i = 0; i < room; i++)
-        if (give_birth(emitter, pool->count, emitter->time.high, emitter->time.high))
-            pool->age[pool->count++] = 0;
+    for (int i = 0; i < room; i++) {
+        give_birth(emitter, &(int){pool->count}, &emitter->time.high, 1, emitter->time.high);
+        pool->age[pool->count] = 0;
+        pool->count += pool->life[pool->count] > 0;
+    }
     emitter->dropped += (uint64_t)(count - room);
 }

@@ -162,3 +162,22 @@ TEST(a_changing_rate_emits_its_integral) {
     }
     EXPECT(final_stats(emitter).born == 31); // 30.15, and the first is at 0
 }
+
+TEST(a_large_pool_keeps_true_ages_and_deaths) {
+    kd_emitter_def def = kd_emitter_default();
+    def.capacity = 80000;
+    def.rate = 36000;
+    def.life = (kd_range){2, 2};
+    def.speed = (kd_range){0, 1};
+    def.prewarm = 2;
+    kd_emitter *widest = played(&def, 60, 0.5);
+    def.host = test_host(0);
+    kd_emitter *scalar = played(&def, 60, 0.5);
+    expect_same_bits(widest, scalar);
+    kd_particles p = kd_emitter_particles(widest);
+    EXPECT(p.count == 71999); // the one born at 0.5 s has just died
+    for (int i = 0; i < p.count; i++)
+        EXPECT_NEAR(p.age[i], 2.5 - p.id[i] / def.rate, 2e-6);
+    kd_emitter_destroy(widest);
+    kd_emitter_destroy(scalar);
+}
