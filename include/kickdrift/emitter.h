@@ -78,7 +78,7 @@ typedef void kd_particle_force_fn(const kd_particles *particles, double time, fl
 
 /// Start from kd_emitter_default(). A field is 0 unless its default is given.
 typedef struct kd_emitter_def {
-    // Read only at creation.
+    // Read only at creation. kd_emitter_set_def refuses another capacity or seed, and ignores the rest.
     int capacity;     ///< The most particles alive at once, at least 1. Default 1000.
     uint64_t seed;    ///< Any number.
     kd_vec3 position; ///< Where the emitter begins.
