@@ -10,11 +10,8 @@ typedef struct benchmark {
 } benchmark;
 
 static const benchmark benchmarks[] = {
-    {"gravity", bench_gravity},
-    {"oscillators", bench_oscillators},
-    {"kepler", bench_kepler},
-    {"springs", bench_springs},
-    {"particles", bench_particles},
+    {"gravity", bench_gravity}, {"oscillators", bench_oscillators}, {"kepler", bench_kepler},
+    {"springs", bench_springs}, {"particles", bench_particles},
 };
 
 static const benchmark *find_benchmark(const char *name) {

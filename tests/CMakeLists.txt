@@ -41,6 +41,7 @@ add_area(clock)
 add_area(spring)
 add_area(emitter)
 add_area(gravity)
+add_area(world)
 
 if(TARGET kickdrift_cli)
   add_library(test_program INTERFACE)

@@ -45,6 +45,8 @@ typedef enum kd_code {
     KD_CODE_UNSUPPORTED,    ///< The arguments make sense, but this release cannot do it.
     KD_CODE_NOT_FINITE,     ///< The motion reached an infinity or a NaN.
     KD_CODE_STEP_COLLAPSED, ///< No step is short enough to meet the tolerance.
+    KD_CODE_STALE_ID,       ///< The id names nothing in this world: it is 0, or its thing was removed.
+    KD_CODE_DAMAGED,        ///< Stored data is cut short or altered. Nothing changed.
 } kd_code;
 
 KD_API kd_code kd_status_code(kd_status status);

@@ -102,13 +102,6 @@ KD_API kd_vec3 kd_blend_position(kd_vec3 from, kd_vec3 to, float alpha);
 KD_API float kd_blend_angle(float from, float to, float alpha);
 KD_API kd_quat kd_blend_rotation(kd_quat from, kd_quat to, float alpha);
 
-/// Where a thing is. Use `angle` in 2D or `rotation` in 3D, and leave the other zero.
-typedef struct kd_pose {
-    kd_vec3 position;
-    float angle;
-    kd_quat rotation;
-} kd_pose;
-
 /// A thing's poses after the last two steps. Begin with kd_pose_teleport.
 typedef struct kd_pose_pair {
     kd_pose previous, current;

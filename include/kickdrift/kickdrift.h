@@ -11,5 +11,6 @@
 #include "math.h"
 #include "spring.h"
 #include "vector.h"
+#include "world.h"
 
 #endif

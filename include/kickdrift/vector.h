@@ -13,4 +13,11 @@ typedef struct kd_quat {
     float x, y, z, w;
 } kd_quat;
 
+/// Where a thing is. Use `angle` in 2D or `rotation` in 3D, and leave the other zero.
+typedef struct kd_pose {
+    kd_vec3 position;
+    float angle;
+    kd_quat rotation;
+} kd_pose;
+
 #endif

@@ -27,14 +27,15 @@ libdir=$(dirname "$(find "$scratch/prefix" -name libkickdrift.a)")
 cc -std=c17 "$consumer/main.c" $(PKG_CONFIG_PATH="$libdir/pkgconfig" pkg-config --cflags --libs kickdrift) -o by_pkg_config
 LD_LIBRARY_PATH=$libdir ./by_pkg_config
 
-for header in prefix/include/kickdrift/*.h; do
+headers=$(find prefix/include -name '*.h')
+for header in $headers; do
     cc -std=c17 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c "$header"
     c++ -std=c++11 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c++ "$header"
 done
 
 if [ "$(uname)" = Linux ]; then
     # The shared library exports what the headers declare and no more; the static one, only our prefix.
-    cat prefix/include/kickdrift/*.h | grep -o 'KD_API [^(]*(' | grep -o 'kd_[a-z0-9_]*($' | tr -d '(' | sort >declared
+    cat $headers | grep -o 'KD_API [^(]*(' | grep -o 'kd_[a-z0-9_]*($' | tr -d '(' | sort >declared
     nm -D --defined-only "$libdir/libkickdrift.so" | awk '{print $3}' | sort | diff declared -
     test -z "$(nm -g --defined-only "$libdir/libkickdrift.a" | awk 'NF == 3 && $3 !~ /^kd_/')"
     # These differ from one C library to the next.

@@ -1,0 +1,153 @@
+// The world itself: making it, stepping it, and reading what happened.
+//
+// Units are metres, kilograms, seconds and radians, unless `units_per_metre` says otherwise. In a 2D world
+// every z is 0. No number may exceed 1e9 in size. A call that fails changes nothing.
+#ifndef KICKDRIFT_WORLD_CORE_H
+#define KICKDRIFT_WORLD_CORE_H
+
+#include "../base.h"
+#include "../vector.h"
+
+KD_BEGIN_API
+
+typedef struct kd_world kd_world;
+
+/// Names a thing in a world; 0 is none. Once the thing is removed its id is stale, even if its place is
+/// reused, and a call that is given it fails with KD_CODE_STALE_ID. Ids are below 2^53, and survive
+/// snapshots.
+typedef uint64_t kd_id;
+
+/// Values are stable; later releases add kinds at the end.
+typedef enum kd_kind {
+    KD_KIND_NONE,
+    KD_KIND_PARTICLE,
+    KD_KIND_LINK,
+    KD_KIND_ANGLE,
+    KD_KIND_BEND,
+    KD_KIND_VOLUME,
+    KD_KIND_CLUSTER,
+    KD_KIND_COLLIDER,
+    KD_KIND_OBJECT, ///< What a builder makes: a rope, a cloth, a soft body, a ragdoll.
+    KD_KIND_GRAB,
+} kd_kind;
+
+KD_API kd_kind kd_id_kind(kd_id id);
+
+/// Two things collide if the category of each shares a bit with the mask of the other, unless they are in
+/// the same group.
+typedef struct kd_filter {
+    uint32_t category; ///< Default 1.
+    uint32_t mask;     ///< Default all bits.
+    uint32_t group;    ///< Default 0, which is no group.
+} kd_filter;
+
+typedef struct kd_material {
+    float friction; ///< Coulomb's coefficient, 0 or more. Two combine as their geometric mean. Default 0.6.
+    float restitution; ///< From 0, the default, to 1. Two combine as the larger.
+} kd_material;
+
+/// Everything that trades time for accuracy.
+typedef struct kd_solver {
+    /// A step is cut into this many, 1 to 1000. Time grows with the count; stretch falls as its square.
+    /// Default 8.
+    int substeps;
+
+    /// The most rounds of Newton's method that a chain of links gets in a substep, 1 to 100. Default 4.
+    int chain_rounds;
+
+    /// Keep each particle of a pinned web of rigid links, such as a cloth, within reach of its nearest pins.
+    /// It removes most stretch for little time. Default true.
+    bool tethers;
+} kd_solver;
+
+/// Memory is reserved for this much. Within it a step allocates nothing; beyond it the world grows.
+typedef struct kd_capacity {
+    int particles;   ///< Default 1024.
+    int links;       ///< Default 2048.
+    int constraints; ///< Angles, bends, and the particles of volumes and clusters. Default 256.
+    int contacts;    ///< Pairs that touch, or nearly. Default 2048.
+} kd_capacity;
+
+typedef struct kd_world_def {
+    // Read only at creation.
+    int dimensions; ///< 2 or 3. Default 3.
+    kd_capacity capacity;
+    kd_host host;
+
+    /// How many of your units make a metre: about 100 if you work in pixels. It scales the tolerances of
+    /// contact and the two speeds below, and nothing else. Default 1.
+    float units_per_metre;
+
+    kd_vec3 gravity; ///< Default (0, -9.81, 0).
+    kd_vec3 wind;    ///< The velocity of the air, which is felt only by what has drag.
+    kd_solver solver;
+
+    /// Things that touch or are joined form an island, which costs nothing once it sleeps. Default true.
+    bool sleep;
+
+    /// An island sleeps after half a second below this, in m/s. One that only hangs must be ten times
+    /// slower, so that a gentle swing goes on. Default 0.05.
+    float sleep_speed;
+
+    /// Things that are put down overlapping part no faster than this, in m/s. Default 3.
+    float parting_speed;
+} kd_world_def;
+
+KD_API kd_world_def kd_world_default(void);
+
+/// On failure `*world` is NULL.
+KD_API kd_status kd_world_create(const kd_world_def *def, kd_world **world);
+KD_API void kd_world_destroy(kd_world *world);
+
+/// To change gravity, wind or the solver of a running world, get its def, edit that and set it.
+KD_API kd_world_def kd_world_get_def(const kd_world *world);
+KD_API kd_status kd_world_set_def(kd_world *world, const kd_world_def *def);
+
+/// Advances by `dt` seconds: 0, which changes nothing, or from 1e-9 to 1000. Keep it the same from step to
+/// step; kd_clock_fixed does. If the motion would turn non-finite, the step fails and nothing moves.
+KD_API kd_status kd_world_step(kd_world *world, double dt);
+
+/// Later releases may add types: pass over those you do not know.
+typedef enum kd_world_event_type {
+    KD_EVENT_TOUCH,   ///< `a` and `b` began to touch.
+    KD_EVENT_RELEASE, ///< They stopped touching. Either may have been removed.
+    KD_EVENT_BREAK,   ///< `a` broke, and its id is now stale.
+    KD_EVENT_ENTER,   ///< `b` entered the sensor `a`.
+    KD_EVENT_LEAVE,   ///< It left. Either may have been removed.
+} kd_world_event_type;
+
+typedef struct kd_world_event {
+    kd_world_event_type type;
+    kd_id a, b;
+    uint64_t user_a, user_b;
+    kd_vec3 point;  ///< Of a touch or a break.
+    kd_vec3 normal; ///< Of a touch: from `a` to `b`.
+    float speed;    ///< Of a touch: how fast they approached.
+    float force;    ///< Of a break.
+} kd_world_event;
+
+/// What happened in the last step, in an order that is the same on every machine. The array lasts until the
+/// next step or restore, whatever is added or removed meanwhile.
+KD_API const kd_world_event *kd_world_events(const kd_world *world, int *count);
+
+typedef struct kd_world_stats {
+    double time;
+    uint64_t steps;
+    int particles, links;
+    int awake;        ///< Things that can move and are not asleep. Pinned ones never count.
+    int contacts;     ///< Pairs that touch.
+    int broken_links; ///< By their `break_force`, so far.
+    int growths;      ///< How often a step had to allocate, because `capacity` was too small.
+} kd_world_stats;
+
+KD_API kd_world_stats kd_world_get_stats(const kd_world *world);
+
+/// Kinetic energy, plus that of gravity (0 at the origin) and of stretched links.
+KD_API double kd_world_energy(const kd_world *world);
+
+/// A fingerprint of all positions and velocities, to find out when two machines have parted ways.
+KD_API uint64_t kd_world_hash(const kd_world *world);
+
+KD_END_API
+
+#endif

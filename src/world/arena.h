@@ -1,0 +1,38 @@
+// Memory that is taken piece by piece and given back all at once. It keeps its blocks when rewound, so it
+// stops allocating once it has seen the largest demand.
+#pragma once
+
+#include "kickdrift/base.h"
+
+typedef struct kd_arena {
+    const kd_allocator *allocator;
+    struct kd_arena_block *blocks;
+    size_t reserved;
+    int growths;
+    bool failed; // a take has failed since the last rewind, so several takes need only one check
+} kd_arena;
+
+bool kd_arena_init(kd_arena *arena, const kd_allocator *allocator, size_t bytes);
+void kd_arena_release(kd_arena *arena);
+void kd_arena_rewind(kd_arena *arena);
+
+// Zeroed, aligned and padded to whole cache lines; NULL only when out of memory. Not for tasks to call.
+void *kd_arena_take(kd_arena *arena, size_t count, size_t size);
+
+#define KD_TAKE(arena, type, count) ((type *)kd_arena_take(arena, count, sizeof(type)))
+
+// An array of unknown length in an arena. All zero is empty.
+#define KD_LIST(type)                                                                                        \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        uint32_t count, capacity;                                                                            \
+    }
+
+// `items` points to the list's own pointer.
+bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size);
+
+// Makes room for `extra` more items, which may move those that are there. False when out of memory.
+#define KD_ROOM(arena, list, extra)                                                                          \
+    ((size_t)(list).count + (extra) <= (list).capacity ||                                                    \
+     kd_list_grow(arena, &(list).items, &(list).capacity, (size_t)(list).count + (extra),                    \
+                  sizeof *(list).items))

@@ -1,0 +1,9 @@
+#include "world/kinds.h"
+
+const kd_kind_type *const kd_kind_types[KD_KIND_COUNT] = {
+    [KD_KIND_PARTICLE] = &kd_particle_type,
+    [KD_KIND_LINK] = &kd_link_type,
+    [KD_KIND_OBJECT] = &kd_object_type,
+};
+
+const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {0};

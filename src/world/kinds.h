@@ -1,0 +1,73 @@
+// What each kind of thing must tell the world. To add a kind, write its type and list it in kinds.c.
+#pragma once
+
+#include "kickdrift/world/things.h"
+#include "world/table.h"
+
+#define KD_KIND_COUNT (KD_KIND_GRAB + 1)
+
+typedef enum kd_verb {
+    KD_TELEPORT,
+    KD_MOVE_TO,
+    KD_SET_VELOCITY,
+    KD_SET_SPIN,
+    KD_APPLY_FORCE,
+    KD_APPLY_IMPULSE,
+    KD_SET_PINNED,
+    KD_SET_MASS,
+    KD_SET_FILTER,
+    KD_SET_MATERIAL,
+    KD_WAKE,
+} kd_verb;
+
+// One call of things.h, with its arguments checked.
+typedef struct kd_change {
+    kd_verb verb;
+    kd_vec3 vector;
+    bool turns; // a teleport or a move gives `angle` and `rotation` too, which agree in 2D
+    float angle;
+    kd_quat rotation;
+    bool pinned;
+    float mass;
+    kd_filter filter;
+    kd_material material;
+} kd_change;
+
+typedef struct kd_kind_type {
+    size_t record_size;
+
+    // Whether a record from a snapshot, which may hold anything, is safe to step. Its slot and the kinds
+    // before it in kd_kind are checked already, and its `members` will be after.
+    bool (*is_sound)(const kd_world *world, uint32_t index);
+
+    // The rest may be NULL.
+
+    // The particles of a constraint. The world then wakes them with it, keeps them in one island, and removes
+    // it with any of them.
+    const uint32_t *(*members)(const kd_world *world, uint32_t index, uint32_t *count);
+
+    // Just before the record goes.
+    void (*removing)(kd_world *world, uint32_t index);
+
+    // `motion` arrives zeroed, with no rotation. Its position and rotation are `alpha` through the last step.
+    void (*read)(const kd_world *world, uint32_t index, float alpha, kd_motion *motion);
+    kd_status (*change)(kd_world *world, uint32_t index, const kd_change *change);
+} kd_kind_type;
+
+extern const kd_kind_type *const kd_kind_types[KD_KIND_COUNT]; // NULL for KD_KIND_NONE
+
+extern const kd_kind_type kd_particle_type;
+extern const kd_kind_type kd_link_type;
+extern const kd_kind_type kd_object_type;
+
+typedef enum kd_store_name {
+    KD_STORE_TOUCHES,
+    KD_STORE_COUNT,
+} kd_store_name;
+
+typedef struct kd_store_type {
+    size_t record_size;
+    bool (*is_sound)(const kd_world *world); // of the whole store, after all tables
+} kd_store_type;
+
+extern const kd_store_type *const kd_store_types[KD_STORE_COUNT];

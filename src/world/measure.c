@@ -1,0 +1,57 @@
+// Numbers that sum up a world.
+#include "base/hash.h"
+#include "world/state.h"
+
+kd_world_stats kd_world_get_stats(const kd_world *world) {
+    if (!world)
+        return (kd_world_stats){0};
+    const kd_settings *settings = &world->contents.settings;
+    return (kd_world_stats){
+        .time = settings->time,
+        .steps = settings->steps,
+        .particles = (int)KD_TABLE(world, PARTICLE)->live,
+        .links = (int)KD_TABLE(world, LINK)->live,
+        .awake = world->awake,
+        .broken_links = (int)settings->broken_links,
+        .growths = world->growths + world->roster.memory.growths + world->plan.memory.growths +
+                   world->step.memory.growths,
+    };
+}
+
+static double link_energy(const kd_world *world, const kd_link *link) {
+    float length = v3_length(kd_place_sub(kd_particle_at(world, link->ends[1])->position,
+                                          kd_particle_at(world, link->ends[0])->position));
+    double stretch = length - kd_clampf(length, link->min_length, link->max_length);
+    return stretch * stretch / (2 * link->compliance);
+}
+
+double kd_world_energy(const kd_world *world) {
+    if (!world)
+        return 0;
+    kd_vec3 gravity = world->contents.settings.gravity;
+    double energy = 0;
+    KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
+        const kd_particle *particle = kd_particle_at(world, index);
+        kd_place at = particle->position;
+        if (!(particle->flags & KD_PINNED))
+            energy += particle->mass * (v3_dot(particle->velocity, particle->velocity) / 2 -
+                                        (gravity.x * at.x + gravity.y * at.y + gravity.z * at.z));
+    }
+    KD_FOR_EACH (index, KD_TABLE(world, LINK))
+        if (kd_link_at(world, index)->compliance > 0)
+            energy += link_energy(world, kd_link_at(world, index));
+    return energy;
+}
+
+uint64_t kd_world_hash(const kd_world *world) {
+    uint64_t hash = KD_HASH_START;
+    if (!world)
+        return hash;
+    KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
+        const kd_particle *p = kd_particle_at(world, index);
+        const double numbers[] = {p->position.x, p->position.y, p->position.z,
+                                  p->velocity.x, p->velocity.y, p->velocity.z};
+        hash = kd_hash_doubles(hash, numbers, 6);
+    }
+    return hash;
+}

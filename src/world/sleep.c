@@ -1,0 +1,202 @@
+// Islands: sets of particles that are joined or touch, and so sleep and wake as one. A pin belongs to none,
+// so two ropes on one hook sleep apart.
+#include "world/state.h"
+
+#define SECONDS_BEFORE_SLEEP 0.5f
+#define HANGING_SHARE_OF_SPEED 0.1f
+
+// An island's traits, gathered at its root.
+enum {
+    RESTLESS = 1,
+    TOUCHING = 2,
+    HANGING = 4,
+    MOVING = 8
+};
+
+static void set_asleep(kd_world *world, kd_particle *particle, bool asleep) {
+    particle->flags ^= KD_ASLEEP;
+    particle->still_time = 0;
+    world->awake += asleep ? -1 : 1;
+    world->roster.stale = true;
+    world->plan.stale |= kd_is_bound(particle);
+}
+
+void kd_wake(kd_world *world, uint32_t particle) {
+    kd_particle *member = kd_particle_at(world, particle);
+    member->still_time = 0;
+    if (member->flags & KD_PINNED)
+        member->flags |= KD_STIRRED;
+    while (member->flags & KD_ASLEEP) {
+        set_asleep(world, member, false);
+        uint32_t next = member->next_sleeper;
+        member->next_sleeper = 0;
+        member = kd_particle_at(world, next);
+        if (next == particle)
+            break;
+    }
+}
+
+void kd_unsettle(kd_world *world, uint32_t particle) {
+    kd_wake(world, particle);
+    world->roster.stale = world->plan.stale = true;
+}
+
+typedef void members_fn(kd_world *world, const uint32_t *members, uint32_t count, void *context);
+
+static void for_each_constraint(kd_world *world, members_fn *visit, void *context) {
+    for (kd_kind kind = 0; kind < KD_KIND_COUNT; kind++) {
+        if (!kd_kind_types[kind] || !kd_kind_types[kind]->members)
+            continue;
+        KD_FOR_EACH (index, &world->contents.tables[kind]) {
+            uint32_t count;
+            const uint32_t *members = kd_kind_types[kind]->members(world, index, &count);
+            visit(world, members, count, context);
+        }
+    }
+}
+
+static void wake_if_stirred(kd_world *world, const uint32_t *members, uint32_t count, void *unused) {
+    (void)unused;
+    bool stirred = false;
+    for (uint32_t i = 0; i < count; i++)
+        stirred |= (kd_particle_at(world, members[i])->flags & KD_STIRRED) != 0;
+    for (uint32_t i = 0; stirred && i < count; i++)
+        if (!(kd_particle_at(world, members[i])->flags & KD_PINNED))
+            kd_wake(world, members[i]);
+}
+
+static void wake_around_stirred(kd_world *world, const uint32_t *pins, uint32_t count) {
+    bool stirs_constraints = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const kd_particle *pin = kd_particle_at(world, pins[i]);
+        if (!(pin->flags & KD_STIRRED))
+            continue;
+        stirs_constraints |= pin->constraint_count > 0;
+        KD_FOR_EACH_LINK (link, world, pins[i])
+            wake_if_stirred(world, kd_link_at(world, link)->ends, 2, NULL);
+    }
+    if (stirs_constraints)
+        for_each_constraint(world, wake_if_stirred, NULL);
+}
+
+void kd_wake_neighbours(kd_world *world, uint32_t pin) {
+    kd_wake(world, pin);
+    wake_around_stirred(world, &pin, 1);
+}
+
+void kd_wake_around_pins(kd_world *world) {
+    const kd_roster *roster = &world->roster;
+    for (uint32_t i = 0; i < roster->pin_count; i++) {
+        kd_particle *pin = kd_particle_at(world, roster->pins[i]);
+        if (v3_dot(pin->velocity, pin->velocity) > 0)
+            pin->flags |= KD_STIRRED;
+    }
+    wake_around_stirred(world, roster->pins, roster->pin_count);
+}
+
+// A union-find over the movers.
+typedef struct islands {
+    uint32_t *parent, *traits;
+} islands;
+
+static uint32_t root_of(const islands *sets, uint32_t mover) {
+    while (sets->parent[mover] != mover)
+        mover = sets->parent[mover] = sets->parent[sets->parent[mover]];
+    return mover;
+}
+
+// The root is the lowest mover, whatever the order of joining.
+static void join(islands *sets, uint32_t a, uint32_t b) {
+    a = root_of(sets, a);
+    b = root_of(sets, b);
+    uint32_t low = a < b ? a : b, high = a < b ? b : a;
+    sets->parent[high] = low;
+    sets->traits[low] |= sets->traits[high];
+}
+
+static void join_members(kd_world *world, const uint32_t *members, uint32_t count, void *context) {
+    islands *sets = context;
+    uint32_t first = KD_NONE;
+    bool hangs = false;
+    for (uint32_t i = 0; i < count; i++) {
+        const kd_particle *particle = kd_particle_at(world, members[i]);
+        hangs |= (particle->flags & KD_PINNED) != 0;
+        if (!kd_is_awake(particle))
+            continue;
+        if (first == KD_NONE)
+            first = world->roster.mover_of[members[i]];
+        join(sets, first, world->roster.mover_of[members[i]]);
+    }
+    if (hangs && first != KD_NONE)
+        sets->traits[root_of(sets, first)] |= HANGING;
+}
+
+static void find_islands(kd_world *world, islands *sets) {
+    const kd_step *step = &world->step;
+    for (uint32_t mover = 0; mover < world->roster.count; mover++) {
+        const kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
+        bool moving = v3_dot(particle->velocity, particle->velocity) > 0;
+        sets->parent[mover] = mover;
+        sets->traits[mover] = (particle->still_time < SECONDS_BEFORE_SLEEP ? RESTLESS : 0) |
+                              (step->touching[mover] ? TOUCHING : 0) | (moving ? MOVING : 0);
+    }
+    for (uint32_t i = 0; i < world->plan.link_count; i++)
+        if (kd_table_holds(KD_TABLE(world, LINK), world->plan.links[i]))
+            join_members(world, kd_link_at(world, world->plan.links[i])->ends, 2, sets);
+    for_each_constraint(world, join_members, sets);
+    for (const kd_bond *bond = step->bonds.items;
+         step->bonds.count && bond < step->bonds.items + step->bonds.count; bond++)
+        if (step->shift[bond->a].w > 0 && step->shift[bond->b].w > 0)
+            join(sets, bond->a, bond->b);
+}
+
+// Counts how long each mover has been slow, and says whether any has been so for long enough.
+static bool time_stillness(kd_world *world) {
+    const kd_settings *settings = &world->contents.settings;
+    float reach = settings->sleep_speed * settings->units_per_metre * world->step.dt;
+    bool any = false;
+    for (uint32_t mover = 0; mover < world->roster.count; mover++) {
+        kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
+        bool still = kd_is_awake(particle) && v3_dot(particle->moved, particle->moved) <= reach * reach;
+        particle->still_time = still ? particle->still_time + world->step.dt : 0;
+        any |= particle->still_time >= SECONDS_BEFORE_SLEEP;
+    }
+    return any;
+}
+
+// An island that touches nothing has no friction to stop it. If it hangs, it must have been much slower all
+// the while, or it would freeze at the top of a swing; if it floats, it must be quite still.
+static void restart_unsupported(kd_world *world, islands *sets) {
+    const kd_settings *settings = &world->contents.settings;
+    float reach = HANGING_SHARE_OF_SPEED * settings->sleep_speed * settings->units_per_metre * world->step.dt;
+    for (uint32_t mover = 0; mover < world->roster.count; mover++) {
+        kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
+        uint32_t *traits = &sets->traits[root_of(sets, mover)];
+        if (*traits & TOUCHING)
+            continue;
+        if (*traits & HANGING ? v3_dot(particle->moved, particle->moved) > reach * reach : *traits & MOVING) {
+            particle->still_time = 0;
+            *traits |= RESTLESS;
+        }
+    }
+}
+
+void kd_put_islands_to_sleep(kd_world *world, uint32_t *scratch) {
+    if (!world->contents.settings.sleep || !time_stillness(world))
+        return;
+    const kd_roster *roster = &world->roster;
+    islands sets = {scratch, scratch + roster->count};
+    find_islands(world, &sets);
+    restart_unsupported(world, &sets);
+    for (uint32_t mover = 0; mover < roster->count; mover++) {
+        uint32_t root = root_of(&sets, mover), index = roster->particle_of[mover];
+        if (sets.traits[root] & RESTLESS)
+            continue;
+        kd_particle *particle = kd_particle_at(world, index),
+                    *head = kd_particle_at(world, roster->particle_of[root]);
+        particle->next_sleeper = head->next_sleeper;
+        head->next_sleeper = index;
+        particle->velocity = particle->moved = (kd_vec3){0};
+        set_asleep(world, particle, true);
+    }
+}

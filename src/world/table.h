@@ -1,0 +1,66 @@
+// Where a world keeps its things: one table of records a kind.
+//
+// A snapshot is these records byte for byte. So a record holds only 4- and 8-byte numbers, has no padding
+// and no pointer, and once released may only gain fields at its end, for which 0 means "as before".
+#pragma once
+
+#include "kickdrift/world/core.h"
+
+#define KD_NONE UINT32_MAX // no index
+
+// From the low bits up, an id is an index, a generation and a kind.
+#define KD_INDEX_BITS 24
+#define KD_GENERATION_BITS 24
+#define KD_MOST_THINGS (1u << KD_INDEX_BITS)
+
+// The start of every record.
+typedef struct kd_slot {
+    uint64_t user;
+    uint32_t generation; // odd while in use; a slot that has used them all is retired
+    uint32_t owner;      // the index of the object that it is part of, or KD_NONE
+} kd_slot;
+
+// The part of a record whose size varies, under the same rules.
+typedef struct kd_blob {
+    void *data;
+    size_t size;
+} kd_blob;
+
+typedef struct kd_table {
+    unsigned char *records;
+    kd_blob *blobs; // NULL until a record needs one
+    size_t record_size;
+    uint32_t count; // one past the highest slot ever used
+    uint32_t capacity, live;
+    uint32_t first_free; // no slot below it is free
+} kd_table;
+
+static inline kd_slot *kd_table_slot(const kd_table *table, uint32_t index) {
+    return (kd_slot *)(table->records + index * table->record_size);
+}
+
+static inline bool kd_table_holds(const kd_table *table, uint32_t index) {
+    return index < table->count && kd_table_slot(table, index)->generation % 2;
+}
+
+#define KD_FOR_EACH(index, table)                                                                            \
+    for (uint32_t index = 0; (index) < (table)->count; (index)++)                                            \
+        if (kd_table_slot(table, index)->generation % 2)
+
+kd_status kd_table_reserve(kd_table *table, const kd_allocator *allocator, uint32_t capacity,
+                           bool with_blobs);
+
+// Takes the lowest free slot, so the choice depends on nothing that a snapshot lacks. The record and its blob
+// are zero. Other records of the table may move.
+kd_status kd_table_add(kd_table *table, const kd_allocator *allocator, size_t blob_size, uint32_t *index);
+void kd_table_remove(kd_table *table, const kd_allocator *allocator, uint32_t index);
+void kd_table_release(kd_table *table, const kd_allocator *allocator);
+
+// Records without ids, under the same rules, which a step rewrites as a whole.
+typedef struct kd_store {
+    void *records;
+    uint32_t count, capacity;
+} kd_store;
+
+kd_status kd_store_reserve(kd_store *store, const kd_allocator *allocator, uint32_t capacity,
+                           size_t record_size);
