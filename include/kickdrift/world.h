@@ -3,7 +3,10 @@
 #define KICKDRIFT_WORLD_H
 
 #include "world/core.h"
+#include "world/draw.h"
 #include "world/particles.h"
+#include "world/play.h"
+#include "world/snapshot.h"
 #include "world/things.h"
 
 #endif

@@ -1,0 +1,45 @@
+// The world as a list of plain figures, which a few lines of any renderer can draw.
+#ifndef KICKDRIFT_WORLD_DRAW_H
+#define KICKDRIFT_WORLD_DRAW_H
+
+#include "core.h"
+
+KD_BEGIN_API
+
+/// Later releases may add types: pass over those you do not know.
+typedef enum kd_figure_type {
+    KD_FIGURE_BALL,     ///< A disc or sphere about points[0]; a dot if `radius` is 0.
+    KD_FIGURE_CAPSULE,  ///< From points[0] to points[1]; a line if `radius` is 0.
+    KD_FIGURE_TRIANGLE, ///< Of a surface, a box, a polygon or a mesh.
+    KD_FIGURE_PLANE,    ///< Through points[0], with the unit normal points[1]. It is solid behind.
+} kd_figure_type;
+
+enum {
+    KD_FIGURE_PINNED = 1, ///< No force moves it. Colliders always are.
+    KD_FIGURE_ASLEEP = 2,
+    KD_FIGURE_SENSOR = 4,
+
+    /// A triangle's side from points[i] to the next lies inside a flat face if `KD_FIGURE_INNER_SIDE << i` is
+    /// set. Leave those out of an outline.
+    KD_FIGURE_INNER_SIDE = 8,
+};
+
+typedef struct kd_figure {
+    kd_figure_type type;
+    uint32_t flags;
+    kd_id id;    ///< What it shows, whose kind kd_id_kind tells. A thing's figures are consecutive.
+    kd_id owner; ///< The object that this is part of, or is, or 0.
+    kd_vec3 points[3];
+    float radius;
+    float tension; ///< Of a link, as kd_world_get_tension gives it.
+    float load;    ///< Of a link: the size of that over its `break_force`, so 0 if it cannot break.
+} kd_figure;
+
+/// Lists the world as it was `alpha` of the way through the last step, in an order fit for painting in 2D:
+/// colliders, the surfaces of objects, links, particles, and then grabs, each a line from particle to hand.
+/// Writes up to `room` figures, and sets `count` to how many there are, which may be more.
+KD_API kd_status kd_world_draw(const kd_world *world, float alpha, kd_figure *figures, int room, int *count);
+
+KD_END_API
+
+#endif
