@@ -49,6 +49,7 @@ kd_status kd_emitter_create(const kd_emitter_def *def, kd_emitter **emitter) {
         return kd_out_of_memory();
     adopt(made, def);
     made->kernels = KD_WIDE_SELECT(kd_emitter_kernel_table, def->host.simd);
+    made->source = KD_WIDE_SELECT(kd_source_kernel_table, def->host.simd);
     made->path.to = made->destination = def->position;
     kd_emitter_start(made);
     kd_status status =

@@ -28,10 +28,10 @@ typedef struct kd_particle_pool {
     uint32_t *id;
 } kd_particle_pool;
 
-typedef struct kd_particle {
+typedef struct kd_mote {
     kd_vec3 position, velocity;
     float life;
-} kd_particle;
+} kd_mote;
 
 // Flight under a steady pull and drag: x += reach v + shift, then v = decay v + boost.
 typedef struct kd_flight {
@@ -54,6 +54,22 @@ typedef struct kd_emitter_kernels {
 
 KD_WIDE_DECLARE(kd_emitter_kernels, kd_emitter_kernel_table);
 
+#define KD_LITTER 32
+
+// Particles that are born together.
+typedef struct kd_litter {
+    uint32_t key[2][KD_LITTER]; // of its random draws
+    float way[KD_LITTER];       // how far along the emitter's path it is born, from 0
+    float flight[KD_LITTER];    // the time for which it then flies
+    float position[3][KD_LITTER], velocity[3][KD_LITTER], life[KD_LITTER];
+} kd_litter;
+
+typedef struct kd_source_kernels {
+    void (*conceive)(const kd_emitter *emitter, kd_litter *litter, int count); // fills in the last row
+} kd_source_kernels;
+
+KD_WIDE_DECLARE(kd_source_kernels, kd_source_kernel_table);
+
 // The emitter's straight path through one update.
 typedef struct kd_emitter_path {
     kd_vec3 from, to, velocity;
@@ -63,6 +79,8 @@ typedef struct kd_emitter_path {
 struct kd_emitter {
     kd_emitter_def def;
     const kd_emitter_kernels *kernels;
+    const kd_source_kernels *source;
+    kd_litter litter;
     kd_particle_pool pool;
     kd_schedule schedule;
     kd_twofold time;
@@ -93,13 +111,6 @@ static inline kd_random kd_particle_random(const kd_emitter *emitter, uint64_t n
     return (kd_random){kd_scramble(emitter->scrambled_seed + 2 * number + draws)};
 }
 
-static inline float kd_draw(kd_random *random, kd_range range) {
-    return range.min == range.max ? range.min : (float)kd_random_between(random, range.min, range.max);
-}
-
-// The particle with this birth number, at the moment of its birth.
-kd_particle kd_emitter_conceive(const kd_emitter *emitter, uint64_t number, double time);
-
 // Moves the living through the dt before `end`, with the births and deaths between.
 void kd_emitter_step(kd_emitter *emitter, double end, double dt);
 void kd_emitter_add_now(kd_emitter *emitter, int count);
@@ -115,12 +126,12 @@ static inline kd_vec3 kd_vector_at(float *const arrays[3], int slot) {
     return (kd_vec3){arrays[0][slot], arrays[1][slot], arrays[2][slot]};
 }
 
-static inline kd_particle kd_particle_at(const kd_particle_pool *pool, int slot) {
-    return (kd_particle){kd_vector_at(pool->position, slot), kd_vector_at(pool->velocity, slot),
-                         pool->life[slot]};
+static inline kd_mote kd_mote_at(const kd_particle_pool *pool, int slot) {
+    return (kd_mote){kd_vector_at(pool->position, slot), kd_vector_at(pool->velocity, slot),
+                     pool->life[slot]};
 }
 
-static inline void kd_particle_put(const kd_particle_pool *pool, int slot, kd_particle particle) {
+static inline void kd_mote_put(const kd_particle_pool *pool, int slot, kd_mote particle) {
     pool->position[0][slot] = particle.position.x;
     pool->position[1][slot] = particle.position.y;
     pool->position[2][slot] = particle.position.z;
@@ -130,7 +141,7 @@ static inline void kd_particle_put(const kd_particle_pool *pool, int slot, kd_pa
     pool->life[slot] = particle.life;
 }
 
-static inline kd_particle kd_particle_fly(kd_particle particle, kd_vec3 pull, kd_drag drag) {
+static inline kd_mote kd_mote_fly(kd_mote particle, kd_vec3 pull, kd_drag drag) {
     kd_vec3 travel = v3_add_scaled(v3_scale((float)drag.fall, pull), (float)drag.reach, particle.velocity);
     particle.position = v3_add(particle.position, travel);
     particle.velocity =

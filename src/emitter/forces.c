@@ -68,7 +68,7 @@ static double impact_time(double height, double climb, double end_height, double
 }
 
 // Puts the particle on the plane and, if it is moving inwards, gives it the impulse of a bounce.
-static void strike(const kd_emitter *emitter, int plane, float restitution, kd_particle *particle) {
+static void strike(const kd_emitter *emitter, int plane, float restitution, kd_mote *particle) {
     kd_vec3 normal = emitter->normals[plane];
     particle->position =
         v3_add_scaled(particle->position, -height_above(emitter, plane, particle->position), normal);
@@ -83,7 +83,7 @@ static void strike(const kd_emitter *emitter, int plane, float restitution, kd_p
 
 // The plane that is hit first on the way from `start` to `end`, or -1. A plane on which the particle rests is
 // not hit.
-static int first_impact(const kd_emitter *emitter, kd_particle start, kd_vec3 end, double dt, double *time) {
+static int first_impact(const kd_emitter *emitter, kd_mote start, kd_vec3 end, double dt, double *time) {
     int first = -1;
     for (int plane = 0; plane < emitter->def.plane_count; plane++) {
         float end_height = height_above(emitter, plane, end);
@@ -102,19 +102,19 @@ static int first_impact(const kd_emitter *emitter, kd_particle start, kd_vec3 en
     return first;
 }
 
-static kd_particle fly_and_bounce(const kd_emitter *emitter, kd_particle start, kd_vec3 pull, double dt,
-                                  kd_drag whole) {
+static kd_mote fly_and_bounce(const kd_emitter *emitter, kd_mote start, kd_vec3 pull, double dt,
+                              kd_drag whole) {
     const kd_emitter_def *def = &emitter->def;
-    kd_particle end = kd_particle_fly(start, pull, whole);
+    kd_mote end = kd_mote_fly(start, pull, whole);
     for (int bounce = 0; bounce < MAX_BOUNCES && dt > 0; bounce++) {
         double time = 0;
         int plane = first_impact(emitter, start, end.position, dt, &time);
         if (plane < 0)
             break;
-        start = kd_particle_fly(start, pull, kd_drag_over(def->drag, time));
+        start = kd_mote_fly(start, pull, kd_drag_over(def->drag, time));
         strike(emitter, plane, def->planes[plane].restitution, &start);
         dt -= time;
-        end = kd_particle_fly(start, pull, kd_drag_over(def->drag, dt));
+        end = kd_mote_fly(start, pull, kd_drag_over(def->drag, dt));
     }
     for (int plane = 0; plane < def->plane_count; plane++)
         if (height_above(emitter, plane, end.position) < 0)
@@ -130,12 +130,12 @@ static void push_batch(kd_emitter *emitter, int first, int count, double end, do
     for (int i = 0; i < count; i++) {
         kd_vec3 pull = v3_add(emitter->pull,
                               (kd_vec3){at.acceleration[0][i], at.acceleration[1][i], at.acceleration[2][i]});
-        kd_particle particle = fly_and_bounce(emitter, kd_particle_at(pool, first + i), pull, dt, whole);
+        kd_mote particle = fly_and_bounce(emitter, kd_mote_at(pool, first + i), pull, dt, whole);
         if (!v3_is_finite(particle.position) || !v3_is_finite(particle.velocity)) {
-            particle = (kd_particle){.life = 0};
+            particle = (kd_mote){.life = 0};
             emitter->lost_particles = true;
         }
-        kd_particle_put(pool, first + i, particle);
+        kd_mote_put(pool, first + i, particle);
     }
 }
 

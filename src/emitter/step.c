@@ -6,8 +6,6 @@
 // Neighbouring blocks refresh their ages together, so that the births are read in long runs.
 #define REFRESH_RUN (8 * KD_PARTICLE_BLOCK)
 
-#define LITTER 32
-
 typedef struct step {
     kd_emitter *emitter;
     double end, dt;
@@ -20,7 +18,7 @@ static int smaller(int a, int b) {
 
 static kd_flight plan_flight(const kd_emitter *emitter, double dt) {
     kd_drag drag = kd_drag_over(emitter->def.drag, dt);
-    kd_particle from_rest = kd_particle_fly((kd_particle){0}, emitter->pull, drag);
+    kd_mote from_rest = kd_mote_fly((kd_mote){0}, emitter->pull, drag);
     kd_vec3 shift = from_rest.position, boost = from_rest.velocity;
     return (kd_flight){(float)drag.reach,
                        (float)drag.decay,
@@ -47,26 +45,34 @@ static int move_and_age_block(const step *s, int first, int count, int *dead) {
 }
 
 // Puts the next birth numbers, at most a litter, in the slots and advances them to `end`. Their ages are left
-// to the caller. Each stage has a loop of its own, so that the processor can overlap the particles.
+// to the caller.
 static void give_birth(kd_emitter *emitter, const int *slots, const double *times, int count, double end) {
     const kd_particle_pool pool = emitter->pool;
+    kd_litter *litter = &emitter->litter;
     uint64_t number = emitter->born + emitter->dropped;
     emitter->born += (uint64_t)count;
     bool forced = kd_emitter_has_forces(emitter);
-    kd_particle litter[LITTER];
-    kd_drag drags[LITTER];
-    for (int i = 0; i < count; i++)
-        drags[i] = kd_drag_over(emitter->def.drag, forced || times[i] > end ? 0 : end - times[i]);
-    for (int i = 0; i < count; i++)
-        litter[i] = kd_emitter_conceive(emitter, number + (uint64_t)i, times[i]);
+    double start = emitter->path.start, pace = emitter->path.duration > 0 ? 1 / emitter->path.duration : 0;
     for (int i = 0; i < count; i++) {
-        kd_particle_put(&pool, slots[i], kd_particle_fly(litter[i], emitter->pull, drags[i]));
+        uint64_t key = kd_particle_random(emitter, number + (uint64_t)i, KD_DRAWS_MOTION).state;
+        litter->key[0][i] = (uint32_t)key;
+        litter->key[1][i] = (uint32_t)(key >> 32);
+        litter->way[i] = times[i] > start ? (float)((times[i] - start) * pace) : 0;
+        litter->flight[i] = forced || times[i] > end ? 0 : (float)(end - times[i]);
+    }
+    emitter->source->conceive(emitter, litter, count);
+    for (int i = 0; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            pool.position[axis][slots[i]] = litter->position[axis][i];
+            pool.velocity[axis][slots[i]] = litter->velocity[axis][i];
+        }
+        pool.life[slots[i]] = litter->life[i];
         pool.birth[slots[i]] = times[i] < end ? times[i] : end;
         pool.id[slots[i]] = (uint32_t)(number + (uint64_t)i);
     }
     for (int i = 0; forced && i < count; i++) {
         double age = end - pool.birth[slots[i]];
-        if ((float)age < litter[i].life)
+        if ((float)age < litter->life[i])
             kd_emitter_push(emitter, slots[i], 1, end, age);
     }
 }
@@ -76,9 +82,9 @@ static void give_birth(kd_emitter *emitter, const int *slots, const double *time
 static int refill(const step *s, int *slots, int vacant) {
     const kd_particle_pool *pool = &s->emitter->pool;
     for (;;) {
-        double times[LITTER];
+        double times[KD_LITTER];
         int count = 0;
-        while (count < smaller(vacant, LITTER) && kd_schedule_take(&s->emitter->schedule, &times[count]))
+        while (count < smaller(vacant, KD_LITTER) && kd_schedule_take(&s->emitter->schedule, &times[count]))
             count++;
         if (count == 0)
             return vacant;
@@ -101,7 +107,7 @@ static void close_gaps(kd_particle_pool *pool, int first, double now) {
         pool->age[slot] = (float)(now - pool->birth[slot]);
         while (pool->age[slot] >= pool->life[slot] && slot < --pool->count) {
             int last = pool->count;
-            kd_particle_put(pool, slot, kd_particle_at(pool, last));
+            kd_mote_put(pool, slot, kd_mote_at(pool, last));
             pool->birth[slot] = pool->birth[last];
             pool->id[slot] = pool->id[last];
             pool->age[slot] = (float)(now - pool->birth[slot]);
@@ -121,8 +127,18 @@ static void step_with_room(const step *s) {
         if (refill(s, dead, deaths) > 0)
             first_gap = smaller(first_gap, first);
     }
-    while (pool->count < emitter->def.capacity && refill(s, &(int){pool->count}, 1) == 0)
-        pool->count++;
+    for (int vacant = 0; vacant == 0 && pool->count < emitter->def.capacity;) {
+        int first = pool->count, count = smaller(KD_LITTER, emitter->def.capacity - first);
+        for (int i = 0; i < count; i++) {
+            dead[i] = first + count - 1 - i;
+            pool->life[dead[i]] = 0;
+            pool->birth[dead[i]] = s->end;
+        }
+        pool->count += count;
+        vacant = refill(s, dead, count);
+        if (vacant > 0)
+            first_gap = smaller(first_gap, first);
+    }
     close_gaps(pool, first_gap, s->end);
 }
 

@@ -21,7 +21,7 @@ static kd_life_key look_at(const kd_emitter_def *def, float at) {
                           lerp(a.color.b, b.color.b, t), lerp(a.color.a, b.color.a, t)}};
 }
 
-// Unlike kd_draw this always uses a number, so that changing one range leaves the other draws as they were.
+// This always uses a number, so that changing one range leaves the other draws as they were.
 static float draw_look(kd_random *random, kd_range range) {
     return (float)kd_random_between(random, range.min, range.max);
 }
