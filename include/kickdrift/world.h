@@ -2,10 +2,12 @@
 #ifndef KICKDRIFT_WORLD_H
 #define KICKDRIFT_WORLD_H
 
+#include "world/angles.h"
 #include "world/core.h"
 #include "world/draw.h"
 #include "world/particles.h"
 #include "world/play.h"
+#include "world/ragdoll.h"
 #include "world/snapshot.h"
 #include "world/things.h"
 
