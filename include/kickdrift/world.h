@@ -3,10 +3,12 @@
 #define KICKDRIFT_WORLD_H
 
 #include "world/angles.h"
+#include "world/colliders.h"
 #include "world/core.h"
 #include "world/draw.h"
 #include "world/particles.h"
 #include "world/play.h"
+#include "world/queries.h"
 #include "world/ragdoll.h"
 #include "world/snapshot.h"
 #include "world/things.h"
