@@ -10,6 +10,7 @@
 #include "world/play.h"
 #include "world/queries.h"
 #include "world/ragdoll.h"
+#include "world/rope.h"
 #include "world/snapshot.h"
 #include "world/things.h"
 
