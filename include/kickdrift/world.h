@@ -3,6 +3,7 @@
 #define KICKDRIFT_WORLD_H
 
 #include "world/angles.h"
+#include "world/cloth.h"
 #include "world/colliders.h"
 #include "world/core.h"
 #include "world/draw.h"
@@ -12,6 +13,7 @@
 #include "world/ragdoll.h"
 #include "world/rope.h"
 #include "world/snapshot.h"
+#include "world/soft.h"
 #include "world/things.h"
 
 #endif
