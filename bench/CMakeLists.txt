@@ -9,7 +9,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(kickdrift_bench ${sources} ${PROJECT_SOURCE_DIR}/cli/stopwatch.c)
 kickdrift_internal_target(kickdrift_bench)
 target_compile_options(kickdrift_bench PRIVATE ${tuning})
-target_compile_definitions(kickdrift_bench PRIVATE _XOPEN_SOURCE=700)
+target_compile_definitions(kickdrift_bench PRIVATE _XOPEN_SOURCE=700
+  BENCH_SOLVER_FILE="${CMAKE_CURRENT_SOURCE_DIR}/solver.json")
 target_link_libraries(kickdrift_bench PRIVATE kickdrift_static)
 set_target_properties(kickdrift_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

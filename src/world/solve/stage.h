@@ -75,6 +75,7 @@ typedef struct kd_stage {
     void (*commit)(kd_world *world, void *self); // write to the contents, after the movers were stored
 } kd_stage;
 
+extern const kd_stage kd_link_stage;
 extern const kd_stage kd_break_stage;
 
 // From mover a to mover b, as the step began.

@@ -6,7 +6,8 @@
 static const kd_stage *const stages[] = {
     // Forces and grabs.
 
-    // Tethers, chains, then the links that are left.
+    // Chains, the links that are left, then tethers.
+    &kd_link_stage,
 
     // Angles, bends, volumes and clusters.
 

@@ -1,0 +1,99 @@
+// Records of four floats, such as a vector and a weight, fetched by index: one record for each lane.
+//
+// As gathered, the four parts hold whole records side by side, and can already be added and scaled. After
+// wq_transpose, part k holds float k of every lane's record. So a kernel can subtract first and transpose
+// once.
+#pragma once
+
+#include "base/wide.h"
+
+typedef struct wide_quads {
+    wide_float part[4];
+} wide_quads;
+
+// clang-format off
+#if KD_WIDE_BITS == 256
+
+KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index) {
+    __m256 low = _mm256_castps128_ps256(_mm_loadu_ps(records + (size_t)4 * index[0]));
+    return _mm256_insertf128_ps(low, _mm_loadu_ps(records + (size_t)4 * index[4]), 1);
+}
+KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, wide_float a) {
+    _mm_storeu_ps(records + (size_t)4 * index[0], _mm256_castps256_ps128(a));
+    _mm_storeu_ps(records + (size_t)4 * index[4], _mm256_extractf128_ps(a, 1));
+}
+#define WQ_ZIP_LOW(a, b) _mm256_unpacklo_ps(a, b)
+#define WQ_ZIP_HIGH(a, b) _mm256_unpackhi_ps(a, b)
+#define WQ_PICK(a, b, i, j) _mm256_shuffle_ps(a, b, _MM_SHUFFLE(j, i, j, i))
+
+#elif KD_WIDE_BITS == 128
+
+// Compilers turn these into the shuffles of SSE2, NEON and WebAssembly.
+KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index) { return wf_load(records + (size_t)4 * *index); }
+KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, wide_float a) { wf_store(records + (size_t)4 * *index, a); }
+#define WQ_ZIP_LOW(a, b) ((wide_float){(a)[0], (b)[0], (a)[1], (b)[1]})
+#define WQ_ZIP_HIGH(a, b) ((wide_float){(a)[2], (b)[2], (a)[3], (b)[3]})
+#define WQ_PICK(a, b, i, j) ((wide_float){(a)[i], (a)[j], (b)[i], (b)[j]})
+
+#endif
+// clang-format on
+
+#if KD_WIDE_BITS == 0
+
+KD_WIDE_INLINE wide_quads wq_gather(const void *records, const uint32_t *index) {
+    const float *record = (const float *)records + (size_t)4 * *index;
+    return (wide_quads){{record[0], record[1], record[2], record[3]}};
+}
+
+KD_WIDE_INLINE void wq_scatter(void *records, const uint32_t *index, wide_quads q) {
+    memcpy((float *)records + (size_t)4 * *index, &q, sizeof q);
+}
+
+KD_WIDE_INLINE wide_quads wq_transpose(wide_quads q) {
+    return q;
+}
+
+KD_WIDE_INLINE wide_quads wq_spread_last(wide_quads q) {
+    return (wide_quads){{q.part[3], q.part[3], q.part[3], q.part[3]}};
+}
+
+#else
+
+KD_WIDE_INLINE wide_quads wq_gather(const void *records, const uint32_t *index) {
+    return (wide_quads){{wq_load_part(records, index), wq_load_part(records, index + 1),
+                         wq_load_part(records, index + 2), wq_load_part(records, index + 3)}};
+}
+
+// Lanes that share an index must hold the same record.
+KD_WIDE_INLINE void wq_scatter(void *records, const uint32_t *index, wide_quads q) {
+    wq_store_part(records, index, q.part[0]);
+    wq_store_part(records, index + 1, q.part[1]);
+    wq_store_part(records, index + 2, q.part[2]);
+    wq_store_part(records, index + 3, q.part[3]);
+}
+
+// It is its own inverse.
+KD_WIDE_INLINE wide_quads wq_transpose(wide_quads q) {
+    wide_float xy01 = WQ_ZIP_LOW(q.part[0], q.part[1]), xy23 = WQ_ZIP_LOW(q.part[2], q.part[3]);
+    wide_float zw01 = WQ_ZIP_HIGH(q.part[0], q.part[1]), zw23 = WQ_ZIP_HIGH(q.part[2], q.part[3]);
+    return (wide_quads){{WQ_PICK(xy01, xy23, 0, 1), WQ_PICK(xy01, xy23, 2, 3), WQ_PICK(zw01, zw23, 0, 1),
+                         WQ_PICK(zw01, zw23, 2, 3)}};
+}
+
+// Of records as gathered: each one's last float, in all four places.
+KD_WIDE_INLINE wide_quads wq_spread_last(wide_quads q) {
+    return (wide_quads){{WQ_PICK(q.part[0], q.part[0], 3, 3), WQ_PICK(q.part[1], q.part[1], 3, 3),
+                         WQ_PICK(q.part[2], q.part[2], 3, 3), WQ_PICK(q.part[3], q.part[3], 3, 3)}};
+}
+
+#endif
+
+#define DEFINE_QUAD_OPERATION(name, op)                                                                      \
+    KD_WIDE_INLINE wide_quads name(wide_quads a, wide_quads b) {                                             \
+        return (wide_quads){{a.part[0] op b.part[0], a.part[1] op b.part[1], a.part[2] op b.part[2],         \
+                             a.part[3] op b.part[3]}};                                                       \
+    }
+
+DEFINE_QUAD_OPERATION(wq_add, +)
+DEFINE_QUAD_OPERATION(wq_sub, -)
+DEFINE_QUAD_OPERATION(wq_mul, *)

@@ -1,0 +1,49 @@
+#include "world/solve/colouring.h"
+
+#include <string.h>
+
+// KD_OVERFLOW_COLOUR if all are taken.
+static uint8_t lowest_free(uint32_t taken) {
+    uint8_t colour = 0;
+    for (; taken & 1; taken >>= 1)
+        colour++;
+    return colour;
+}
+
+static uint8_t take_colour(uint32_t *taken, kd_bond pair) {
+    uint32_t unshared = 0;
+    uint32_t *at_a = pair.a == KD_NONE ? &unshared : &taken[pair.a];
+    uint32_t *at_b = pair.b == KD_NONE ? &unshared : &taken[pair.b];
+    uint32_t either = *at_a | *at_b, lowest_clear_bit = ~either & (either + 1);
+    *at_a |= lowest_clear_bit;
+    *at_b |= lowest_clear_bit;
+    return lowest_free(either);
+}
+
+bool kd_colour_pairs(kd_colouring *colouring, const kd_bond *pairs, uint32_t count, uint32_t member_count,
+                     kd_arena *memory, kd_arena *scratch) {
+    uint32_t *taken = KD_TAKE(scratch, uint32_t, member_count);
+    uint8_t *colour_of = KD_TAKE(scratch, uint8_t, count);
+    if (!taken || !colour_of)
+        return false;
+    uint32_t sizes[KD_COLOURS + 1] = {0}, next_lane[KD_COLOURS + 1];
+    for (uint32_t i = 0; i < count; i++) {
+        colour_of[i] = take_colour(taken, pairs[i]);
+        sizes[colour_of[i]]++;
+    }
+
+    *colouring = (kd_colouring){0};
+    for (int colour = 0; colour <= KD_OVERFLOW_COLOUR; colour++) {
+        next_lane[colour] = colouring->batch_count * KD_BATCH;
+        colouring->batch_count += (sizes[colour] + KD_BATCH - 1) / KD_BATCH;
+        colouring->first_batch[colour + 1] = colouring->batch_count;
+    }
+    size_t lanes = (size_t)colouring->batch_count * KD_BATCH;
+    colouring->pair_in = KD_TAKE(memory, uint32_t, lanes);
+    if (!colouring->pair_in)
+        return false;
+    memset(colouring->pair_in, 0xff, lanes * sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++)
+        colouring->pair_in[next_lane[colour_of[i]]++] = i;
+    return true;
+}
