@@ -5,6 +5,7 @@ const kd_kind_type *const kd_kind_types[KD_KIND_COUNT] = {
     [KD_KIND_LINK] = &kd_link_type,
     [KD_KIND_BEND] = &kd_bend_type,
     [KD_KIND_OBJECT] = &kd_object_type,
+    [KD_KIND_GRAB] = &kd_grab_type,
 };
 
 const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {0};

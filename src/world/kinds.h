@@ -60,6 +60,7 @@ extern const kd_kind_type kd_particle_type;
 extern const kd_kind_type kd_link_type;
 extern const kd_kind_type kd_bend_type;
 extern const kd_kind_type kd_object_type;
+extern const kd_kind_type kd_grab_type;
 
 typedef enum kd_store_name {
     KD_STORE_TOUCHES,

@@ -150,6 +150,40 @@ static void find_islands(kd_world *world, islands *sets) {
             join(sets, bond->a, bond->b);
 }
 
+// As join_members, but over particles, asleep or awake.
+static void join_particles(kd_world *world, const uint32_t *members, uint32_t count, void *context) {
+    islands *sets = context;
+    uint32_t first = KD_NONE, traits = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (kd_particle_at(world, members[i])->flags & KD_PINNED)
+            traits = HANGING;
+        else if (first == KD_NONE)
+            first = members[i];
+        else
+            join(sets, first, members[i]);
+    }
+    if (first != KD_NONE)
+        sets->traits[root_of(sets, first)] |= traits;
+}
+
+uint32_t kd_list_joined(kd_world *world, uint32_t particle, uint32_t *joined, bool *hangs) {
+    uint32_t slots = KD_TABLE(world, PARTICLE)->count, count = 0;
+    islands sets = {.parent = joined + slots, .traits = joined};
+    for (uint32_t i = 0; i < slots; i++) {
+        sets.parent[i] = i;
+        sets.traits[i] = 0;
+    }
+    KD_FOR_EACH (link, KD_TABLE(world, LINK))
+        join_particles(world, kd_link_at(world, link)->ends, 2, &sets);
+    for_each_constraint(world, join_particles, &sets);
+    uint32_t root = root_of(&sets, particle);
+    *hangs = sets.traits[root] & HANGING;
+    for (uint32_t i = root; i < slots; i++)
+        if (root_of(&sets, i) == root)
+            joined[count++] = i;
+    return count;
+}
+
 // Counts how long each mover has been slow, and says whether any has been so for long enough.
 static bool time_stillness(kd_world *world) {
     const kd_settings *settings = &world->contents.settings;

@@ -117,6 +117,10 @@ void kd_wake_neighbours(kd_world *world, uint32_t pin);
 // Wakes it, and has the plan made again: call it when a constraint on it, or its mass or pin, changes.
 void kd_unsettle(kd_world *world, uint32_t particle);
 
+// Lists a particle and all that links and constraints join to it, short of pins, and returns how many.
+// `joined` has room for two numbers a slot of the table. It `hangs` if a pin holds any of them.
+uint32_t kd_list_joined(kd_world *world, uint32_t particle, uint32_t *joined, bool *hangs);
+
 // Objects (object.c). Between these two calls, all that is added becomes part of a new object, which must get
 // exactly `particles` particles. `kd_object_end` returns `status`, and on failure removes it all.
 kd_status kd_object_begin(kd_world *world, uint32_t particles, uint32_t triangles, uint64_t user);

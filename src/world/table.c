@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-#define RETIRED ((1u << KD_GENERATION_BITS) - 2)
-
 // A larger copy of an array, which is left as it was.
 static void *enlarged(const kd_allocator *allocator, const void *old, size_t used, size_t count,
                       size_t size) {
@@ -41,7 +39,7 @@ static uint32_t lowest_free(kd_table *table) {
         return table->count;
     for (; table->first_free < table->count; table->first_free++) {
         uint32_t generation = kd_table_slot(table, table->first_free)->generation;
-        if (generation % 2 == 0 && generation < RETIRED)
+        if (generation % 2 == 0 && generation < KD_RETIRED)
             break;
     }
     return table->first_free;

@@ -12,6 +12,7 @@
 #define KD_INDEX_BITS 24
 #define KD_GENERATION_BITS 24
 #define KD_MOST_THINGS (1u << KD_INDEX_BITS)
+#define KD_RETIRED ((1u << KD_GENERATION_BITS) - 2) // the last generation
 
 // The start of every record.
 typedef struct kd_slot {

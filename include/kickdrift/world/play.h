@@ -1,4 +1,4 @@
-// What a player does to a world: picking, dragging and throwing things, blowing them up and cutting them.
+// What a player does to a world: dragging and throwing things, blowing them up and cutting them.
 #ifndef KICKDRIFT_WORLD_PLAY_H
 #define KICKDRIFT_WORLD_PLAY_H
 
@@ -6,22 +6,8 @@
 
 KD_BEGIN_API
 
-/// A particle, a link, or the object whose surface was hit. Colliders are never picked.
-typedef struct kd_pick {
-    kd_id thing;   ///< 0 if there is none.
-    kd_vec3 point; ///< Where to grab it.
-} kd_pick;
-
-/// The nearest thing within `reach` of a point, whether or not it collides, among those whose category
-/// shares a bit with `mask`. Give a reach of a few pixels, or thin things will be hard to hit.
-KD_API kd_status kd_world_pick(const kd_world *world, kd_vec3 point, float reach, uint32_t mask,
-                               kd_pick *pick);
-
-/// The same for the first thing within `reach` of the line from `from` to `to`. Colliders hide what is
-/// behind them.
-KD_API kd_status kd_world_pick_ray(const kd_world *world, kd_vec3 from, kd_vec3 to, float reach,
-                                   uint32_t mask, kd_pick *pick);
-
+/// To pick what is under the pointer, call kd_world_nearest in 2D or kd_world_cast_ray in 3D, with a reach or
+/// a radius of a few pixels. Unless it is a collider, the hit's id and point are what a grab needs.
 typedef struct kd_grab_def {
     /// A particle; or a link or an object, which is held by its free particle nearest to `point`.
     kd_id thing;

@@ -5,6 +5,7 @@
 // In the order in which they act. What comes later has the last word, so contacts follow all constraints.
 static const kd_stage *const stages[] = {
     // Forces and grabs.
+    &kd_grab_stage,
 
     // Chains, the links that are left, then tethers.
     &kd_link_stage,
