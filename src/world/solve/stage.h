@@ -76,6 +76,7 @@ typedef struct kd_stage {
 } kd_stage;
 
 extern const kd_stage kd_link_stage;
+extern const kd_stage kd_tether_stage;
 extern const kd_stage kd_grab_stage;
 extern const kd_stage kd_break_stage;
 

@@ -9,6 +9,7 @@ static const kd_stage *const stages[] = {
 
     // Chains, the links that are left, then tethers.
     &kd_link_stage,
+    &kd_tether_stage,
 
     // Angles, bends, volumes and clusters.
 

@@ -1,0 +1,25 @@
+// How far rigid links let each mover get from its nearest pin, worked out from their lengths alone.
+#pragma once
+
+#include "world/solve/stage.h"
+
+typedef struct kd_reach {
+    uint32_t pin; // a mover; KD_NONE if there is no way to one
+    float length; // no pose of the links is longer
+
+    // The way to the pin leaves between two neighbours, which may be the same. `share` is 0 if it goes
+    // through the first, and 1 through the second.
+    uint32_t via[2], link[2];
+    float share;
+
+    bool in_web; // it or a mover on its way has three or more rigid links
+} kd_reach;
+
+typedef struct kd_reaches {
+    kd_reach *of;    // by bound mover
+    uint32_t *order; // those with a way to a pin, each after its `via`; no pins
+    uint32_t count;
+} kd_reaches;
+
+// Takes its results from the plan's memory.
+kd_status kd_find_reaches(kd_world *world, kd_reaches *reaches);
