@@ -78,6 +78,7 @@ typedef struct kd_stage {
 extern const kd_stage kd_link_stage;
 extern const kd_stage kd_tether_stage;
 extern const kd_stage kd_grab_stage;
+extern const kd_stage kd_chain_stage;
 extern const kd_stage kd_break_stage;
 
 // From mover a to mover b, as the step began.

@@ -8,6 +8,7 @@ static const kd_stage *const stages[] = {
     &kd_grab_stage,
 
     // Chains, the links that are left, then tethers.
+    &kd_chain_stage,
     &kd_link_stage,
     &kd_tether_stage,
 

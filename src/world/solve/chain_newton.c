@@ -1,0 +1,298 @@
+// One substep of one chain, by Newton's method on the positions and the pulls together.
+//
+// A link whose gap is g- before the last substep, g0 now and g1 after this one pulls along
+//
+//     d = (g1 + g-) / 2 + calm (g1 - g-) / 2.
+//
+// The first term is SHAKE's direction g0, to second order. It is also a discrete gradient: since
+// |g1| = |g-|, a pull along it does no work, however hard. And since it depends on g1, the stiffness that
+// tension gives a chain across its length is implicit (Tournier and others 2015), so no load is too heavy.
+// The second term only takes energy, and is there only where a substep is too long to follow a ripple.
+//
+// Each round is one sweep down the chain, which folds all that lies behind a particle into a mobility
+// matrix, and one sweep back: the Thomas algorithm, with a 3 x 3 block for each link.
+#include "world/solve/chains.h"
+#include "world/solve/compliance.h"
+#include "world/solve/small_matrix.h"
+
+#define TOLERANCE 1e-5    // of a length, as a share of it
+#define NEARLY_TAUT 0.999 // a string this long may be pulled tight by its neighbours
+#define MOST_CALM 0.1
+#define MOST_PRESS 0.02 // how far a particle may sink into its support, as a share of a link
+#define TINY 1e-12
+
+// The least compliance, in units of a link's mobility. Pins at both ends can leave no solution without it.
+#define GIVE 1e-11
+#define GIVE_BETWEEN_PINS 1e-7
+
+struct kd_chain_row {
+    // The particle.
+    double mobility; // its inverse mass
+    double held;     // the share of that which its support takes away, along the normal
+
+    // The link, as the substep found it.
+    kd_dvec free_gap, past_gap; // g1 if nothing pulled, and g-
+    double old_length;          // |g0|
+    double give;                // its stretch for each unit of pull
+    double carry;               // the share of the old stretch that counts toward its length
+
+    // The present guess. `side` is 1 at the greatest length, -1 at the least and 0 if slack.
+    kd_dvec gap, force;
+    double length, pull;
+    int side;
+
+    // Force and pull change by these times any further shift of the next particle.
+    kd_symmetric force_by_shift;
+    kd_dvec pull_by_shift;
+};
+
+typedef struct chain {
+    kd_step *step;
+    kd_chain_node *nodes;
+    kd_chain_row *rows;
+    uint32_t links;
+    bool supported;
+} chain;
+
+kd_chain_row *kd_take_chain_rows(kd_arena *arena, uint32_t links) {
+    return KD_TAKE(arena, kd_chain_row, (size_t)links + 1);
+}
+
+static inline double larger(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline bool is_rod(const kd_chain_node *node) {
+    return node->min_length == node->max_length;
+}
+
+// The length at which the link would not pull, on its present side.
+static inline double neutral_length(const kd_chain_node *node, const kd_chain_row *row) {
+    double limit = row->side < 0 ? node->min_length : node->max_length, old_stretch = row->old_length - limit;
+    return is_rod(node) || old_stretch * row->side > 0 ? limit + row->carry * old_stretch : limit;
+}
+
+static inline int side_at(const kd_chain_node *node, double length, double nearly) {
+    return length >= nearly * node->max_length ? 1 : length * nearly < node->min_length ? -1 : 0;
+}
+
+static int first_side(const kd_chain_node *node, const kd_chain_row *row) {
+    if (is_rod(node))
+        return 1;
+    int side = side_at(node, row->length, NEARLY_TAUT);
+    return side ? side : side_at(node, row->old_length, NEARLY_TAUT);
+}
+
+KD_ALWAYS_INLINE void load_link(bool solid, const chain *c, uint32_t i, double least_give) {
+    const kd_step *step = c->step;
+    const kd_chain_node *node = &c->nodes[i];
+    kd_chain_row *row = &c->rows[i];
+    uint32_t a = node[0].mover, b = node[1].mover;
+    kd_dvec start = dv_of(solid, node->gap_at_start);
+    kd_dvec old_gap = dv_add(solid, start, 1, dv_of(solid, v3_sub(step->before[b].xyz, step->before[a].xyz)));
+    kd_vec3 old_velocity = v3_sub(v3_sub(step->velocity[b].xyz, step->kick[b].xyz),
+                                  v3_sub(step->velocity[a].xyz, step->kick[a].xyz));
+    if (row[0].mobility == 0) // a pin's kick is its velocity
+        old_velocity = v3_sub(old_velocity, step->kick[a].xyz);
+    if (row[1].mobility == 0)
+        old_velocity = v3_add(old_velocity, step->kick[b].xyz);
+    row->past_gap = dv_add(solid, old_gap, -step->h, dv_of(solid, old_velocity));
+    row->gap = row->free_gap =
+        dv_add(solid, start, 1, dv_of(solid, v3_sub(step->shift[b].xyz, step->shift[a].xyz)));
+    row->old_length = sqrt(dv_dot(solid, old_gap, old_gap));
+    row->length = sqrt(dv_dot(solid, row->gap, row->gap));
+
+    double mobility = row[0].mobility + row[1].mobility;
+    row->give = least_give * mobility;
+    row->carry = 0;
+    if (node->compliance > 0) {
+        double lead =
+            larger(kd_link_lead(node->compliance, node->damping, (float)(2 * mobility), step->h), 1e-6);
+        row->give += node->compliance / (lead * step->h * step->h);
+        row->carry = 1 - 1 / lead;
+    }
+    row->side = first_side(node, row);
+    row->pull = is_rod(node) || node->pull * (float)row->side > 0 ? node->pull : 0;
+    if (c->supported)
+        row->force = dv_scale(solid, row->pull / larger(row->old_length, TINY), old_gap);
+}
+
+// A collider bears a heavy load at once, or the chain would sink into it and come out stretched. The particle
+// still presses on it a little, so that the contact lasts and has friction.
+KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain *c) {
+    kd_dvec behind = {0};
+    for (uint32_t i = 0; i <= c->links; i++) {
+        kd_chain_row *row = &c->rows[i];
+        kd_dvec normal = dv_of(solid, c->step->support[c->nodes[i].mover]);
+        double press = row->mobility * dv_dot(solid, normal, dv_sub(solid, behind, row->force));
+        double most = MOST_PRESS * c->rows[i < c->links ? i : i - 1].old_length;
+        row->held = press > most ? 1 - larger(most / press, 1e-6) : 0;
+        behind = row->force;
+    }
+}
+
+KD_ALWAYS_INLINE kd_dvec shift_under(bool solid, const chain *c, uint32_t i, kd_dvec force) {
+    const kd_chain_row *row = &c->rows[i];
+    if (row->held > 0) {
+        kd_dvec normal = dv_of(solid, c->step->support[c->nodes[i].mover]);
+        force = dv_add(solid, force, -row->held * dv_dot(solid, normal, force), normal);
+    }
+    return dv_scale(solid, row->mobility, force);
+}
+
+// A link's force near the present guess is base + stiffness (g1 - gap) + (change of pull) axis.
+typedef struct force_law {
+    kd_dvec base, axis;
+    double stiffness;
+} force_law;
+
+KD_ALWAYS_INLINE force_law linearise(bool solid, const kd_chain_row *row) {
+    double per_length = 1 / larger(row->length, TINY), mobility = row[0].mobility + row[1].mobility;
+    kd_dvec axis = row->length > TINY ? dv_scale(solid, per_length, row->gap) : (kd_dvec){1, 0, 0};
+    kd_dvec turn = dv_sub(solid, row->gap, row->past_gap);
+    double turned = dv_dot(solid, turn, turn) * per_length * per_length;
+    double strain = row->pull * per_length * mobility; // about (omega h)^2 of the fastest ripple
+    // A link that tumbles has no middle direction, and one that buckles would make the matrix indefinite.
+    bool tumbles = turned > 1 || row->old_length < 0.5 * row->length || row->length <= TINY;
+    if (tumbles || strain < -0.25)
+        return (force_law){dv_scale(solid, row->pull, axis), axis, larger(row->pull, 0) * per_length};
+    double unresolved = strain * strain, per_old_length = 1 / row->old_length;
+    double share =
+        0.5 + 0.5 * (MOST_CALM * unresolved / (1 + unresolved) + (1 - MOST_CALM) * turned * turned);
+    return (force_law){dv_scale(solid, row->pull * per_old_length, dv_add(solid, row->past_gap, share, turn)),
+                       axis, share * larger(row->pull, 0) * per_old_length};
+}
+
+// Solves a link whose gap changes by opening - yield force, and leaves the answer in its row.
+KD_ALWAYS_INLINE void solve_link(bool solid, const kd_chain_node *node, kd_chain_row *row, kd_symmetric yield,
+                                 kd_dvec opening) {
+    bool joint = node->max_length == 0 && node->compliance == 0; // it has no direction, and holds in all
+    if (joint || row->side == 0) {
+        row->force_by_shift =
+            joint ? sym_inverse(solid, sym_add_identity(solid, yield, row->give)) : (kd_symmetric){0};
+        row->force = sym_apply(solid, row->force_by_shift, dv_add(solid, row->gap, 1, opening));
+        row->pull_by_shift = (kd_dvec){0};
+        row->pull = 0;
+        return;
+    }
+    force_law law = linearise(solid, row);
+    kd_symmetric relief =
+        sym_inverse(solid, sym_add_identity(solid, sym_scale(solid, law.stiffness, yield), 1));
+    kd_dvec axis = sym_apply(solid, relief, law.axis), yielded = sym_apply(solid, yield, axis);
+    double mass = 1 / (dv_dot(solid, law.axis, yielded) + row->give);
+    double excess = row->length - neutral_length(node, row) - row->give * row->pull;
+    double more = mass * (excess + dv_dot(solid, axis, opening) - dv_dot(solid, yielded, law.base));
+    row->pull += more;
+    row->force =
+        dv_add(solid, sym_apply(solid, relief, dv_add(solid, law.base, law.stiffness, opening)), more, axis);
+    row->pull_by_shift = dv_scale(solid, mass, axis);
+    row->force_by_shift = sym_add_outer(solid, sym_scale(solid, law.stiffness, relief), mass, axis);
+}
+
+// m + the mobility of particle i.
+KD_ALWAYS_INLINE kd_symmetric add_mobility(bool solid, const chain *c, uint32_t i, kd_symmetric m) {
+    const kd_chain_row *row = &c->rows[i];
+    if (row->held > 0)
+        m = sym_add_outer(solid, m, -row->held * row->mobility,
+                          dv_of(solid, c->step->support[c->nodes[i].mover]));
+    return sym_add_identity(solid, m, row->mobility);
+}
+
+// With all links behind it solved, particle i shifts by drift + mobility (the force of its own link).
+KD_ALWAYS_INLINE void sweep_down(bool solid, const chain *c) {
+    kd_symmetric mobility = add_mobility(solid, c, 0, (kd_symmetric){0});
+    kd_dvec drift = {0};
+    for (uint32_t i = 0; i < c->links; i++) {
+        kd_chain_row *row = &c->rows[i], *next = row + 1;
+        solve_link(solid, &c->nodes[i], row, add_mobility(solid, c, i + 1, mobility),
+                   dv_sub(solid, dv_sub(solid, row->free_gap, row->gap), drift));
+        drift = dv_scale(solid, -1, shift_under(solid, c, i + 1, row->force));
+        kd_symmetric bound = row->force_by_shift;
+        if (next->held > 0)
+            bound =
+                sym_project(solid, bound, next->held, dv_of(solid, c->step->support[c->nodes[i + 1].mover]));
+        mobility = add_mobility(solid, c, i + 1, sym_scale(solid, -next->mobility * next->mobility, bound));
+    }
+}
+
+// Measures a link's new gap, lets it go slack or taut, and says whether it is right.
+KD_ALWAYS_INLINE bool review_link(bool solid, const kd_chain_node *node, kd_chain_row *row, kd_dvec gap) {
+    row->gap = gap;
+    row->length = sqrt(dv_dot(solid, gap, gap));
+    if (node->max_length == 0 && node->compliance == 0) {
+        row->pull = sqrt(dv_dot(solid, row->force, row->force));
+        return true;
+    }
+    if (row->side == 0) {
+        row->side = side_at(node, row->length, 1 + TOLERANCE);
+        return row->side == 0;
+    }
+    if (!is_rod(node) && row->pull * row->side < 0) {
+        row->pull = row->side = 0;
+        return false;
+    }
+    return fabs(row->length - neutral_length(node, row) - row->give * row->pull) <= TOLERANCE * row->length;
+}
+
+KD_ALWAYS_INLINE bool sweep_back(bool solid, const chain *c) {
+    bool right = true;
+    kd_dvec shift_ahead = {0};
+    for (uint32_t i = c->links; i-- > 0;) {
+        kd_chain_row *row = &c->rows[i];
+        kd_dvec further = shift_under(solid, c, i + 1, row[1].force);
+        row->force = dv_add(solid, row->force, 1, sym_apply(solid, row->force_by_shift, further));
+        row->pull += dv_dot(solid, row->pull_by_shift, further);
+        kd_dvec shift = shift_under(solid, c, i + 1, dv_sub(solid, row[1].force, row->force));
+        if (i + 1 < c->links)
+            right &= review_link(solid, &c->nodes[i + 1], row + 1,
+                                 dv_add(solid, row[1].free_gap, 1, dv_sub(solid, shift_ahead, shift)));
+        shift_ahead = shift;
+    }
+    kd_dvec opened = dv_sub(solid, shift_ahead, shift_under(solid, c, 0, c->rows->force));
+    return review_link(solid, c->nodes, c->rows, dv_add(solid, c->rows->free_gap, 1, opened)) && right;
+}
+
+KD_ALWAYS_INLINE void apply_forces(bool solid, const chain *c) {
+    kd_dvec behind = {0};
+    for (uint32_t i = 0; i <= c->links; i++) {
+        const kd_chain_row *row = &c->rows[i];
+        kd_chain_node *node = &c->nodes[i];
+        if (row->mobility > 0) {
+            kd_vec3 *shift = &c->step->shift[node->mover].xyz;
+            *shift = v3_add(*shift, dv_round(shift_under(solid, c, i, dv_sub(solid, row->force, behind))));
+        }
+        behind = row->force;
+        node->pull = (float)row->pull;
+        node->pull_sum += node->pull;
+    }
+}
+
+KD_ALWAYS_INLINE void solve_chain(bool solid, chain c, uint32_t rounds) {
+    for (uint32_t i = 0; i <= c.links; i++) {
+        kd_vec3 support = c.step->support[c.nodes[i].mover];
+        c.rows[i].mobility = c.step->shift[c.nodes[i].mover].w;
+        c.rows[i].held = 0;
+        c.supported |= v3_dot(support, support) > 0;
+    }
+    kd_chain_row *last = &c.rows[c.links];
+    last->force = (kd_dvec){0};
+    last->pull = 0;
+    for (uint32_t i = 0; i < c.links; i++)
+        load_link(solid, &c, i, c.rows->mobility == 0 && last->mobility == 0 ? GIVE_BETWEEN_PINS : GIVE);
+    for (uint32_t round = 0; round < rounds; round++) {
+        if (c.supported)
+            weigh_supports(solid, &c);
+        sweep_down(solid, &c);
+        if (sweep_back(solid, &c))
+            break;
+    }
+    apply_forces(solid, &c);
+}
+
+void kd_solve_chain(kd_world *world, kd_chain_node *nodes, uint32_t links, kd_chain_row *rows) {
+    chain c = {.step = &world->step, .nodes = nodes, .rows = rows, .links = links};
+    if (kd_is_planar(world))
+        solve_chain(false, c, world->contents.settings.chain_rounds);
+    else
+        solve_chain(true, c, world->contents.settings.chain_rounds);
+}
