@@ -4,8 +4,10 @@
 #include "scene/number.h"
 #include "scene/spelling.h"
 
+#include <float.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -116,16 +118,40 @@ static bool read_number(const reader *in, const key *rule, const node *from, dou
                     "'%s' must be a number: %s", rule->name, cause.message);
 }
 
+static bool check_size(const reader *in, const key *rule, const node *from, double number, double limit) {
+    return fabs(number) <= limit ||
+           complain(in->out, from->where, "'%s' is over the limit of %.10g", rule->name, limit);
+}
+
+static bool read_float(const reader *in, const key *rule, const node *from, float *single) {
+    double number;
+    if (!read_number(in, rule, from, &number) || !check_size(in, rule, from, number, FLT_MAX))
+        return false;
+    *single = (float)number;
+    return true;
+}
+
+static bool read_whole(const reader *in, const key *rule, const node *from, double *number) {
+    return read_number(in, rule, from, number) &&
+           (*number == floor(*number) ||
+            complain(in->out, from->where, "'%s' must be a whole number, not '%.60s'", rule->name,
+                     from->text));
+}
+
 static bool read_integer(const reader *in, const key *rule, const node *from, int *integer) {
     double number;
-    if (!read_number(in, rule, from, &number))
+    if (!read_whole(in, rule, from, &number) || !check_size(in, rule, from, number, INT_MAX))
         return false;
-    if (number != floor(number))
-        return complain(in->out, from->where, "'%s' must be a whole number, not '%.60s'", rule->name,
-                        from->text);
-    if (fabs(number) > INT_MAX)
-        return complain(in->out, from->where, "'%s' is over the limit of %d", rule->name, INT_MAX);
     *integer = (int)number;
+    return true;
+}
+
+static bool read_bits(const reader *in, const key *rule, const node *from, uint32_t *bits) {
+    key bounded = {rule->name, .range = BETWEEN(0, UINT32_MAX)};
+    double number;
+    if (!read_whole(in, &bounded, from, &number))
+        return false;
+    *bits = (uint32_t)number;
     return true;
 }
 
@@ -167,6 +193,17 @@ static bool read_vector(const reader *in, const key *rule, const node *from, key
     for (const node *item = from->first; item; item = item->next)
         if (!read_number(in, rule, item, &vector->at[vector->count++]))
             return false;
+    return true;
+}
+
+static bool read_vec3(const reader *in, const key *rule, const node *from, kd_vec3 *singles) {
+    key_vector vector = {0};
+    if (!read_vector(in, rule, from, &vector))
+        return false;
+    for (int i = 0; i < vector.count; i++)
+        if (!check_size(in, rule, from, vector.at[i], FLT_MAX))
+            return false;
+    *singles = key_vec3(vector);
     return true;
 }
 
@@ -223,6 +260,9 @@ static bool read_fallback(const reader *in, const key *rule, const node *map, vo
     return true;
 }
 
+static bool read_map(const reader *in, const key_table *table, const char *tag, const node *map,
+                     char *fields);
+
 static bool fill_absent(const reader *in, const key_table *table, const node *map, char *fields) {
     for (; table; table = table->base)
         for (const key *rule = table->keys; rule->name; rule++) {
@@ -234,7 +274,7 @@ static bool fill_absent(const reader *in, const key_table *table, const node *ma
                 return false;
             // A map that is left out still has the defaults of its keys.
             if (rule->type == KEY_MAP &&
-                !fill_absent(in, rule->table, &(node){NODE_MAP, map->where}, fields + rule->offset))
+                !read_map(in, rule->table, NULL, &(node){NODE_MAP, map->where}, fields + rule->offset))
                 return false;
         }
     return true;
@@ -243,6 +283,9 @@ static bool fill_absent(const reader *in, const key_table *table, const node *ma
 // Missing keys come last, since most are only misspelt. `tag` is a key that was read already, or NULL.
 static bool read_map(const reader *in, const key_table *table, const char *tag, const node *map,
                      char *fields) {
+    for (const key_table *each = table; each; each = each->base)
+        if (each->preset)
+            each->preset(fields);
     for (const node *entry = map->first; entry; entry = entry->next) {
         if (!check_not_repeated(in, map, entry))
             return false;
@@ -293,6 +336,10 @@ static bool read_variant(const reader *in, const key *rule, const node *map, key
 static size_t field_size(const key *rule) {
     switch (rule->type) {
     case KEY_NUMBER: return sizeof(double);
+    case KEY_FLOAT: return sizeof(float);
+    case KEY_BITS: return sizeof(uint32_t);
+    case KEY_TURN:
+    case KEY_VEC3: return sizeof(kd_vec3);
     case KEY_INTEGER:
     case KEY_CHOICE: return sizeof(int);
     case KEY_BOOLEAN: return sizeof(bool);
@@ -344,6 +391,12 @@ static bool read_named(const reader *in, const key *rule, const node *from, key_
 static bool read_value(const reader *in, const key *rule, const node *from, void *field) {
     switch (rule->type) {
     case KEY_NUMBER: return read_number(in, rule, from, field);
+    case KEY_FLOAT: return read_float(in, rule, from, field);
+    case KEY_BITS: return read_bits(in, rule, from, field);
+    case KEY_VEC3: return read_vec3(in, rule, from, field);
+    case KEY_TURN:
+        return from->type == NODE_LIST ? read_vec3(in, rule, from, field)
+                                       : read_float(in, rule, from, &((kd_vec3 *)field)->z);
     case KEY_INTEGER: return read_integer(in, rule, from, field);
     case KEY_BOOLEAN: return read_boolean(in, rule, from, field);
     case KEY_TEXT: *(const char **)field = from->text; return expect(in, rule, from, NODE_SCALAR, "text");

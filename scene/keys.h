@@ -1,17 +1,22 @@
 // A scene key is declared once, in a table that drives reading, error messages and the reference page.
 #pragma once
 
+#include "kickdrift/vector.h"
 #include "scene/arena.h"
 #include "scene/document.h"
 
 // Each with the type of the field that receives it.
 typedef enum key_type {
     KEY_NUMBER,  // double; a constant expression, and finite
+    KEY_FLOAT,   // float, likewise
     KEY_INTEGER, // int
+    KEY_BITS,    // uint32_t
     KEY_BOOLEAN, // bool
     KEY_TEXT,    // const char *
     KEY_CHOICE,  // int, the index in `choice`
     KEY_VECTOR,  // key_vector
+    KEY_VEC3,    // kd_vec3
+    KEY_TURN,    // kd_vec3, an axis times an amount; one number is about z
     KEY_SPAN,    // key_span, from one number or [low, high]
     KEY_FORMULA, // const node *, a scalar for the kind to compile
     KEY_NODE,    // const node *, of any shape, for the kind to read
@@ -25,6 +30,10 @@ typedef struct key_vector {
     double at[3];
     int count; // as written: 2 or 3, or 0 if absent
 } key_vector;
+
+static inline kd_vec3 key_vec3(key_vector vector) {
+    return (kd_vec3){(float)vector.at[0], (float)vector.at[1], (float)vector.at[2]};
+}
 
 typedef struct key_span {
     double low, high;
@@ -61,6 +70,7 @@ typedef struct key {
     const char *doc;
     bool required;
     const char *fallback; // the default as a user would write it; without one, an absent key is all zero
+    bool derived;         // its default follows from other keys, whatever the preset holds
     key_range range;
     const char *(*choice)(int index); // NULL past the last
     const struct key_table *table;
@@ -76,10 +86,17 @@ typedef struct key_table {
     const key *keys; // ends with one that has no name
     size_t size;
     const struct key_table *base; // more keys, whose struct is the first member of this table's
+
+    // May be NULL. Fills in defaults that are declared elsewhere, such as those of a def of the library.
+    void (*preset)(void *fields);
 } key_table;
 
 // Begins the declaration of a key that has the name of its field.
 #define KEY(owner, field, of_type) .name = #field, .type = (of_type), .offset = offsetof(owner, field)
+
+// The same for a field of a struct within the owner.
+#define KEY_IN(owner, part, field, of_type)                                                                  \
+    .name = #field, .type = (of_type), .offset = offsetof(owner, part.field) // NOLINT(*-macro-parentheses)
 
 // Reads `from` as `rule` says, into the zeroed field at `field`. Lists and variants are placed in `memory`;
 // texts and nodes stay the document's.

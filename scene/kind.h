@@ -40,11 +40,12 @@ typedef struct kind {
     bool (*advance)(void *self, double time, uint64_t max_steps, problem *out);
     simulation_progress (*progress)(const void *self);
     bool (*sample)(void *self, double time, frame *sampled, problem *out);
-    double (*energy)(void *self); // called only if `info` has one
+    bool (*draw)(void *self, figure_list *drawn); // called only if `info` has figures
+    double (*energy)(void *self);                 // called only if `info` has one
     uint64_t (*hash)(const void *self);
 } kind;
 
-extern const kind gravity_kind, equation_kind, spring_kind, emitter_kind;
+extern const kind gravity_kind, equation_kind, spring_kind, emitter_kind, world_kind;
 
 // Refuses a run of fixed steps that could never finish.
 bool kind_check_step_count(const kind_setup *setup, double duration, double dt, problem *out);

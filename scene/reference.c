@@ -1,8 +1,11 @@
 #include "scene/reference.h"
 
 #include "scene/kind.h"
+#include "scene/number.h"
 
+#include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #define MAX_TABLES 128
 
@@ -30,12 +33,16 @@ static void put_options(const page *to, const key *rule) {
 
 static void put_type(const page *to, const key *rule) {
     switch (rule->type) {
+    case KEY_FLOAT:
     case KEY_NUMBER: PUT(to, "a number"); break;
+    case KEY_BITS:
     case KEY_INTEGER: PUT(to, "an integer"); break;
     case KEY_BOOLEAN: PUT(to, "`true` or `false`"); break;
     case KEY_TEXT: PUT(to, "text"); break;
     case KEY_CHOICE: put_options(to, rule); break;
+    case KEY_VEC3:
     case KEY_VECTOR: PUT(to, "a vector"); break;
+    case KEY_TURN: PUT(to, "a number about z, or a vector about itself"); break;
     case KEY_SPAN: PUT(to, "a number, or `[low, high]` to draw from"); break;
     case KEY_FORMULA: PUT(to, "an expression"); break;
     case KEY_NODE: PUT(to, "any"); break;
@@ -55,14 +62,62 @@ static void put_type(const page *to, const key *rule) {
     PUT(to, *range.text ? ", " : "", range.text);
 }
 
-static void put_row(const page *to, const key *rule) {
+static void put_number(const page *to, const char *before, double value, const char *after) {
+    char text[NUMBER_TEXT_SIZE];
+    number_format(value, text);
+    PUT(to, before, text, after);
+}
+
+// 0.6, and not 0.6000000238.
+static double as_written(float value) {
+    return round(value * 1e6) / 1e6;
+}
+
+// A float that is huge stands for "none" or "as built", which the key's own words explain.
+static void put_preset(const page *to, const key *rule, const void *field) {
+    if (rule->type == KEY_FLOAT && fabsf(*(const float *)field) < 1e20f) {
+        put_number(to, "`", as_written(*(const float *)field), "` ");
+    } else if (rule->type == KEY_INTEGER) {
+        put_number(to, "`", *(const int *)field, "` ");
+    } else if (rule->type == KEY_BITS) {
+        put_number(to, "`", *(const uint32_t *)field, "` ");
+    } else if (rule->type == KEY_BOOLEAN) {
+        PUT(to, *(const bool *)field ? "`true` " : "`false` ");
+    } else if (rule->type == KEY_CHOICE) {
+        PUT(to, "`", rule->choice(*(const int *)field), "` ");
+    } else if (rule->type == KEY_VEC3) {
+        const kd_vec3 *vector = field;
+        put_number(to, "`[", as_written(vector->x), ", ");
+        put_number(to, "", as_written(vector->y), ", ");
+        put_number(to, "", as_written(vector->z), "]` ");
+    }
+}
+
+// `preset` is the table's struct with its defaults, or NULL.
+static void put_row(const page *to, const key *rule, const char *preset) {
     PUT(to, "| `", rule->name, "` | ");
     put_type(to, rule);
+    PUT(to, " | ");
     if (rule->fallback)
-        PUT(to, " | `", rule->fallback, "` | ");
-    else
-        PUT(to, rule->required ? " | required | " : " | | ");
-    PUT(to, rule->doc, " |\n");
+        PUT(to, "`", rule->fallback, "` ");
+    else if (rule->required)
+        PUT(to, "required ");
+    else if (preset && !rule->derived)
+        put_preset(to, rule, preset + rule->offset);
+    PUT(to, "| ", rule->doc, " |\n");
+}
+
+static void put_rows(const page *to, const key_table *table) {
+    if (!table->keys->name)
+        return;
+    char *preset = table->preset ? calloc(1, table->size) : NULL;
+    if (preset)
+        table->preset(preset);
+    PUT(to, "| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
+    for (const key *rule = table->keys; rule->name; rule++)
+        put_row(to, rule, preset);
+    PUT(to, "\n");
+    free(preset);
 }
 
 static void put_tables_within(page *to, const key *rule);
@@ -85,10 +140,7 @@ static void put_table(page *to, const key_table *table, const char *tag) {
         PUT(to, table->doc, table->base ? " " : "\n\n");
     if (table->base)
         PUT(to, "It also has the keys of ", table->base->name, ".\n\n");
-    PUT(to, "| Key | Value | Default | Meaning |\n|---|---|---|---|\n");
-    for (const key *rule = table->keys; rule->name; rule++)
-        put_row(to, rule);
-    PUT(to, "\n");
+    put_rows(to, table);
     for (const key *rule = table->keys; rule->name; rule++)
         put_tables_within(to, rule);
 }

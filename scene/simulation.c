@@ -40,7 +40,7 @@ static const key common[] = {
 const key_table common_table = {.name = "every scene", .keys = common, .size = sizeof(common_keys)};
 
 static const key_table *const kinds[] = {&gravity_kind.table, &equation_kind.table, &spring_kind.table,
-                                         &emitter_kind.table, NULL};
+                                         &emitter_kind.table, &world_kind.table,    NULL};
 
 const key scene_key = {.name = "scene", .type = KEY_VARIANT, .tag = "kind", .variants = kinds};
 
@@ -167,6 +167,11 @@ simulation_progress simulation_get_progress(const simulation *sim) {
 
 bool simulation_sample(simulation *sim, double time, frame *sampled, problem *out) {
     return sim->kind->sample(sim->state, time, sampled, out);
+}
+
+bool simulation_draw(simulation *sim, figure_list *drawn) {
+    *drawn = (figure_list){0};
+    return !sim->info.has_figures || sim->kind->draw(sim->state, drawn);
 }
 
 double simulation_energy(simulation *sim) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kickdrift/integrate.h"
+#include "kickdrift/world.h"
 #include "scene/document.h"
 
 typedef struct simulation simulation;
@@ -23,6 +24,14 @@ void simulation_destroy(simulation *sim);
 
 #define MAX_TALLIES 3
 
+// How a scene of figures would like to be seen.
+typedef struct picture_view {
+    bool is_planar;
+    kd_vec3 center;
+    float width, height; // 0 to fit the motion
+    float yaw, pitch;    // of the camera, in 3D
+} picture_view;
+
 // What stays the same throughout a run.
 typedef struct simulation_info {
     const char *kind;
@@ -41,6 +50,8 @@ typedef struct simulation_info {
     bool has_target;                      // each row chases one
     const char *tally_names[MAX_TALLIES]; // of the kind's own counts, for the summary; the rest are NULL
     double fps;                           // 0 unless the options gave one
+    bool has_figures;                     // simulation_draw shows it better than its rows do
+    picture_view view;
 } simulation_info;
 
 const simulation_info *simulation_describe(const simulation *sim);
@@ -78,6 +89,15 @@ typedef struct frame {
 
 // The state at a time within the last step. It never changes the run.
 bool simulation_sample(simulation *sim, double time, frame *sampled, problem *out);
+
+typedef struct figure_list {
+    const kd_figure *figures;
+    size_t count;
+} figure_list;
+
+// The state just sampled, as kd_world_draw lists it; empty unless the scene has figures. It lasts as the
+// frame does. False when out of memory.
+bool simulation_draw(simulation *sim, figure_list *drawn);
 
 // Of the present state. NaN where the scene has no energy, or it is not finite.
 double simulation_energy(simulation *sim);

@@ -37,10 +37,7 @@ size_t name_length(const char *text) {
 }
 
 static size_t bucket_of(const char *name) {
-    uint64_t hash = 0;
-    for (; *name; name++)
-        hash = kd_hash_word(hash, (unsigned char)*name);
-    return hash % GRAPH_NAME_BUCKETS;
+    return kd_hash_text(name) % GRAPH_NAME_BUCKETS;
 }
 
 static const graph_name *find_defined(const expression_graph *graph, const char *text) {

@@ -34,7 +34,7 @@ static bool travel(kd_emitter *emitter, kd_vec3 destination, double from, double
 
 static bool play_on(const framed *run, kd_emitter *emitter, double from, double to, problem *out) {
     kd_vec3 destination;
-    return framed_read_course(run, to, &destination, out) && travel(emitter, destination, from, to, out);
+    return route_read(&run->route, to, &destination, out) && travel(emitter, destination, from, to, out);
 }
 
 static bool play(void *self, double from, double to, problem *out) {
@@ -52,13 +52,10 @@ static bool refuse(const node *root, const char *message, problem *out) {
 static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
     emitter_scene *scene = self;
     const key_list *path = &((const emitter_keys *)setup->keys)->path;
-    if (path->source && path->count != 2 && path->count != 3)
-        return complain(out, path->source->where, "'path' must have 2 or 3 expressions, not %zu",
-                        path->count);
     scene->run.play = play;
     if (!emitter_keys_read(setup, &scene->def, out) || !framed_start(&scene->run, setup, info, out) ||
-        !framed_set_course(&scene->run, "path", path->items, path->count, out) ||
-        !framed_read_course(&scene->run, 0, &scene->def.position, out))
+        !route_compile_path(&scene->run.route, path, out) ||
+        !route_read(&scene->run.route, 0, &scene->def.position, out))
         return false;
 
     info->is_spatial = info->rows_come_and_go = true;
@@ -98,7 +95,7 @@ static bool send_probe(emitter_scene *scene, double time, problem *out) {
             return false;
     kd_emitter_copy(scene->probe, scene->behind);
     kd_vec3 destination;
-    return framed_course_within(run, time, &destination, out) &&
+    return framed_route_within(run, time, &destination, out) &&
            travel(scene->probe, destination, framed_time(run, scene->behind_played), time, out);
 }
 

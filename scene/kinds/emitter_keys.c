@@ -106,10 +106,6 @@ const key emitter_key_list[] = {
     {0},
 };
 
-static kd_vec3 vec3_of(key_vector vector) {
-    return (kd_vec3){(float)vector.at[0], (float)vector.at[1], (float)vector.at[2]};
-}
-
 static kd_range range_of(key_span span) {
     return (kd_range){(float)span.low, (float)span.high};
 }
@@ -134,9 +130,9 @@ static bool read_lists(const emitter_keys *given, kd_emitter_def *def, problem *
     for (const attractor_keys *each = given->attractors.items;
          (size_t)def->attractor_count < given->attractors.count; each++)
         def->attractors[def->attractor_count++] =
-            (kd_attractor){vec3_of(each->position), (float)each->strength, (float)each->radius};
+            (kd_attractor){key_vec3(each->position), (float)each->strength, (float)each->radius};
     for (const plane_keys *each = given->planes.items; (size_t)def->plane_count < given->planes.count; each++)
-        def->planes[def->plane_count++] = (kd_bounce_plane){vec3_of(each->point), vec3_of(each->normal),
+        def->planes[def->plane_count++] = (kd_bounce_plane){key_vec3(each->point), key_vec3(each->normal),
                                                             (float)each->restitution, (float)each->friction};
     return true;
 }
@@ -175,16 +171,16 @@ bool emitter_keys_read(const kind_setup *setup, kd_emitter_def *def, problem *ou
     def->seed = (uint64_t)given->seed;
     def->source = (kd_source)given->source;
     def->dimensions = given->dimensions;
-    def->half_size = vec3_of(given->half_size);
+    def->half_size = key_vec3(given->half_size);
     def->radius = (float)given->radius;
-    def->direction = vec3_of(given->direction);
+    def->direction = key_vec3(given->direction);
     def->cone_angle = (float)given->cone_angle;
     def->speed = range_of(given->speed);
-    def->velocity = vec3_of(given->velocity);
+    def->velocity = key_vec3(given->velocity);
     def->inherit_velocity = (float)given->inherit_velocity;
-    def->gravity = vec3_of(given->gravity);
+    def->gravity = key_vec3(given->gravity);
     def->drag = (float)given->drag;
-    def->wind = vec3_of(given->wind);
+    def->wind = key_vec3(given->wind);
     def->max_substep = given->max_substep;
     def->host = setup->options->host;
     return check_uses(setup->root, given, out) && read_lists(given, def, out);

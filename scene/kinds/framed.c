@@ -17,7 +17,7 @@ bool framed_start(framed *run, const kind_setup *setup, simulation_info *info, p
 
 void framed_release(void *self) {
     framed *run = self;
-    expression_program_destroy(run->course);
+    expression_program_destroy(run->route.program);
 }
 
 double framed_time(const framed *run, uint64_t frames) {
@@ -26,45 +26,52 @@ double framed_time(const framed *run, uint64_t frames) {
     return run->rate > 0 ? (double)frames / run->rate : (double)frames * run->dt;
 }
 
-static bool compile_course(framed *run, expression_graph *graph, const node *const *texts, size_t count,
-                           place where, problem *out) {
+static expression_program *compile_route(expression_graph *graph, const node *const *texts, size_t count,
+                                         place where, problem *out) {
     if (!expression_define(graph, "t", expression_input(graph, 0), where, out))
-        return false;
+        return NULL;
     expression axes[3];
     for (size_t i = 0; i < 3; i++) {
         axes[i] = expression_number(graph, 0);
         if (i < count && !expression_parse(graph, texts[i]->text, texts[i]->where, &axes[i], out))
-            return false;
+            return NULL;
     }
-    run->course = expression_compile(graph, axes, 3, where, out);
-    return run->course;
+    return expression_compile(graph, axes, 3, where, out);
 }
 
-bool framed_set_course(framed *run, const char *name, const node *const *texts, size_t count, problem *out) {
+bool route_compile(route *made, const char *name, const node *const *texts, size_t count, problem *out) {
     place where = count ? texts[0]->where : NOWHERE;
     expression_graph *graph = expression_graph_create();
-    bool compiled =
-        graph ? compile_course(run, graph, texts, count, where, out) : complain(out, where, "out of memory");
+    if (!graph)
+        return complain(out, where, "out of memory");
+    *made = (route){compile_route(graph, texts, count, where, out), name};
     expression_graph_destroy(graph);
-    run->course_key = name;
     kd_vec3 start;
-    return compiled && (framed_read_course(run, 0, &start, out) ||
-                        complain(out, where, "'%s' is not finite at t = 0, or too large for a float", name));
+    return made->program &&
+           (route_read(made, 0, &start, out) ||
+            complain(out, where, "'%s' is not finite at t = 0, or too large for a float", name));
 }
 
-bool framed_read_course(const framed *run, double time, kd_vec3 *point, problem *out) {
+bool route_compile_path(route *made, const key_list *path, problem *out) {
+    if (path->source && path->count != 2 && path->count != 3)
+        return complain(out, path->source->where, "'path' must have 2 or 3 expressions, not %zu",
+                        path->count);
+    return route_compile(made, "path", path->items, path->count, out);
+}
+
+bool route_read(const route *followed, double time, kd_vec3 *point, problem *out) {
     double at[3];
-    expression_run(run->course, &time, at);
+    expression_run(followed->program, &time, at);
     *point = (kd_vec3){(float)at[0], (float)at[1], (float)at[2]};
     return v3_is_finite(*point) ||
            complain(out, NOWHERE, "at t = %.10g, '%s' became non-finite, or too large for a float", time,
-                    run->course_key);
+                    followed->key);
 }
 
-bool framed_course_within(const framed *run, double time, kd_vec3 *point, problem *out) {
+bool framed_route_within(const framed *run, double time, kd_vec3 *point, problem *out) {
     double from = framed_time(run, run->played - 1), to = framed_time(run, run->played);
     kd_vec3 start, end;
-    if (!framed_read_course(run, from, &start, out) || !framed_read_course(run, to, &end, out))
+    if (!route_read(&run->route, from, &start, out) || !route_read(&run->route, to, &end, out))
         return false;
     *point = v3_lerp(start, end, (float)((time - from) / (to - from)));
     return true;

@@ -123,7 +123,7 @@ static bool play(void *self, double from, double to, problem *out) {
     spring_scene *scene = self;
     scene->before = scene->spring;
     kd_vec3 target;
-    return framed_read_course(&scene->run, scene->jumps ? from : to, &target, out) &&
+    return route_read(&scene->run.route, scene->jumps ? from : to, &target, out) &&
            chase(scene, &scene->spring, target, from, to, out);
 }
 
@@ -133,8 +133,8 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
     int way;
     kd_vec3 target;
     if (!choose_way(setup->root, &way, out) || !framed_start(&scene->run, setup, info, out) ||
-        !framed_set_course(&scene->run, "to", &given->to, 1, out) ||
-        !framed_read_course(&scene->run, 0, &target, out))
+        !route_compile(&scene->run.route, "to", &given->to, 1, out) ||
+        !route_read(&scene->run.route, 0, &target, out))
         return false;
     if (way >= RATE && given->velocity != 0)
         return complain(
@@ -168,7 +168,7 @@ static bool sample(void *self, double time, frame *sampled, problem *out) {
     if (!framed_is_present(&scene->run, time)) {
         kd_vec3 target = {scene->spring.target};
         then = scene->before;
-        if ((!scene->jumps && !framed_course_within(&scene->run, time, &target, out)) ||
+        if ((!scene->jumps && !framed_route_within(&scene->run, time, &target, out)) ||
             !chase(scene, &then, target, framed_time(&scene->run, scene->run.played - 1), time, out))
             return false;
     }

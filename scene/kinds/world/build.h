@@ -1,0 +1,120 @@
+// What turns a scene's keys into a world. A type of object or collider is one table of keys and one function:
+// write a thing_type, and list it in keys.c.
+#pragma once
+
+#include "scene/kinds/framed.h"
+#include "scene/kinds/world/names.h"
+
+// A growing array. All zero is empty.
+typedef struct pile {
+    void *items;
+    size_t count, room;
+} pile;
+
+// Room for one more at the end, zeroed; or NULL with a complaint.
+void *pile_push(pile *onto, size_t size, problem *out);
+
+// What follows a route. Several may share one.
+typedef struct follower {
+    kd_id id;
+    size_t route;
+    kd_vec3 offset;
+    kd_vec3 spin; // which it keeps meanwhile
+} follower;
+
+// A world, and what the scene knows of it.
+typedef struct staging {
+    kd_world *world;
+    int dimensions;
+    name_table names;
+    pile rows;      // of named_thing
+    pile routes;    // of route
+    pile followers; // of follower, in the order of their routes
+} staging;
+
+void staging_release(staging *stage);
+
+// The thing being built.
+typedef struct building {
+    staging *stage;
+    kd_world *world;
+    const kind_setup *setup;
+    const key_variant *thing;
+    const char *name; // its own, or one made from its type and place
+    size_t first_row;
+    problem *out;
+} building;
+
+// Things are built in this order, so that a link may come before what it names.
+typedef enum thing_role {
+    ROLE_ROWS, // it has rows in a trace, and so a name even if none is given
+    ROLE_SCENERY,
+    ROLE_JOINS,
+} thing_role;
+
+typedef struct thing_type {
+    key_table table; // first, so that a variant's table leads back to its type
+    thing_role role;
+    bool (*build)(const building *site, const void *keys, kd_id *made);
+} thing_type;
+
+// The keys of every type begin with one of these three.
+typedef struct named_keys {
+    const char *name;
+} named_keys;
+
+typedef struct solid_keys {
+    named_keys named;
+    kd_material material;
+    kd_filter filter;
+    key_list path;
+} solid_keys;
+
+typedef struct body_keys {
+    solid_keys solid;
+    key_list pin;
+} body_keys;
+
+extern const key_table named_table, solid_table, body_table;
+extern const key no_keys[];
+extern const key name_item, point_item, triangle_item, collider_item; // what lists hold
+
+extern const thing_type particle_type, link_type, rope_type, cloth_type, angle_type, ragdoll_type, bend_type,
+    volume_type, cluster_type, blob_type, jelly_type;
+
+bool staging_build(staging *stage, const kind_setup *setup, const key_list *things, problem *out);
+
+// Turns the library's refusal into a complaint at the key of `map` that it names, or else at the map.
+bool check_status(kd_status status, const node *map, problem *out);
+
+// The same, for the thing being built.
+bool build_check(const building *site, kd_status status);
+
+bool build_has_key(const building *site, const char *name);
+bool build_refuse(const building *site, const char *key_name, const char *message);
+
+// If `name` is given, refuses the others, which would do nothing. They end with NULL.
+bool build_check_apart(const building *site, const char *name, const char *const *others);
+
+// Refuses, at this key, more particles than a scene may have.
+bool build_check_room(const building *site, const char *key_name, double particles);
+
+// The particles that a list names, which must be `count` of them.
+bool build_find_particles(const building *site, const key_list *names, size_t count, kd_id *ids);
+
+bool build_add_row(const building *site, const char *name, kd_id id);
+
+// Makes each particle of an object a row, NAME.0, NAME.1... or by `member_name` if that is not NULL; pins
+// those that the keys name; and has the pins follow the path.
+bool build_finish_body(const building *site, kd_id object, const body_keys *keys,
+                       const char *(*member_name)(int index));
+
+// Lays a list of triangles flat. `indices` is NULL if there is no list.
+bool build_read_triangles(const building *site, const key_list *triangles, size_t vertex_count,
+                          const uint32_t **indices);
+
+// Has it follow the path that was compiled last, at this offset.
+bool build_follow(const building *site, kd_id id, kd_vec3 offset);
+
+// If a path is given, compiles it and puts its start in `position`, whose own key must then be absent.
+bool build_place(const building *site, const key_list *path, const char *key_name, kd_vec3 *position);

@@ -1,0 +1,154 @@
+// The types of collider.
+#include "base/quat.h"
+#include "scene/kinds/world/build.h"
+
+typedef struct collider_keys {
+    solid_keys solid;
+    kd_collider_def def;
+    kd_vec3 angle;
+    key_list vertices, triangles;
+} collider_keys;
+
+#define SHAPE_KEY(field, of_type)                                                                            \
+    .name = #field, .type = (of_type), .offset = offsetof(collider_keys, def.shape.field)
+#define PLACE_KEY(word) .name = (word), .type = KEY_VEC3, .offset = offsetof(collider_keys, def.position)
+#define END_KEY(word, end)                                                                                   \
+    .name = (word), .type = KEY_VEC3, .offset = offsetof(collider_keys, def.shape.ends[end]), .required = true
+#define ROUNDING_KEY                                                                                         \
+    SHAPE_KEY(radius, KEY_FLOAT), .range = AT_LEAST(0), .doc = "It grows by this much all round."
+
+static const key collider_key_list[] = {
+    {KEY(collider_keys, angle, KEY_TURN), .doc = "How it is turned."},
+    {KEY_IN(collider_keys, def, velocity, KEY_VEC3), .doc = "It keeps this, whatever it hits."},
+    {KEY_IN(collider_keys, def, spin, KEY_TURN), .doc = "In radians a second."},
+    {KEY_IN(collider_keys, def, sensor, KEY_BOOLEAN), .doc = "It stops nothing."},
+    {0},
+};
+
+static const key plane_key_list[] = {
+    {PLACE_KEY("point"), .doc = "Any point on it."},
+    {SHAPE_KEY(normal, KEY_VEC3), .doc = "Towards the open side."},
+    {0},
+};
+
+static const key sphere_key_list[] = {
+    {PLACE_KEY("center"), .doc = "Its middle."},
+    {SHAPE_KEY(radius, KEY_FLOAT), .required = true, .range = ABOVE(0), .doc = "From there to its surface."},
+    {0},
+};
+
+static const key box_key_list[] = {
+    {PLACE_KEY("center"), .doc = "Its middle."},
+    {SHAPE_KEY(size, KEY_VEC3), .required = true, .doc = "From side to side."},
+    {ROUNDING_KEY},
+    {0},
+};
+
+static const key capsule_key_list[] = {
+    {END_KEY("from", 0), .doc = "The centre of one cap."},
+    {END_KEY("to", 1), .doc = "Of the other. It turns about the point between them, which a `path` moves."},
+    {SHAPE_KEY(radius, KEY_FLOAT), .required = true, .range = AT_LEAST(0), .doc = "Half its thickness."},
+    {0},
+};
+
+static const key outline_key_list[] = {
+    {PLACE_KEY("position"), .doc = "The origin of its vertices."},
+    {KEY(collider_keys, vertices, KEY_LIST), .item = &point_item, .required = true, .doc = "Its corners."},
+    {ROUNDING_KEY},
+    {0},
+};
+
+static const key chain_key_list[] = {
+    {SHAPE_KEY(loop, KEY_BOOLEAN), .doc = "Joins the last vertex to the first."},
+    {0},
+};
+
+static const key mesh_key_list[] = {
+    {KEY(collider_keys, triangles, KEY_LIST), .item = &triangle_item, .required = true,
+     .doc = "Three indices of vertices for each, from 0."},
+    {0},
+};
+
+static void preset_collider(void *fields) {
+    collider_keys *keys = fields;
+    keys->def = kd_collider_default();
+    keys->def.shape = (kd_shape){.normal = {0, 1, 0}};
+}
+
+// `place_key` gave the position.
+static bool add(const building *site, const collider_keys *given, kd_shape_type type, const char *place_key,
+                kd_id *made) {
+    kd_collider_def def = given->def;
+    def.shape.type = type;
+    def.shape.vertices = given->vertices.items;
+    def.shape.vertex_count = (int)given->vertices.count;
+    def.shape.triangle_count = (int)given->triangles.count;
+    def.material = given->solid.material;
+    def.filter = given->solid.filter;
+    if (given->angle.x == 0 && given->angle.y == 0)
+        def.angle = given->angle.z;
+    else
+        def.rotation = kd_quat_from_turn(given->angle);
+    return build_read_triangles(site, &given->triangles, given->vertices.count, &def.shape.indices) &&
+           build_place(site, &given->solid.path, place_key, &def.position) &&
+           build_check(site, kd_world_add_collider(site->world, &def, made)) &&
+           (!given->solid.path.source || build_follow(site, *made, (kd_vec3){0}));
+}
+
+static bool build_plane(const building *site, const void *keys, kd_id *made) {
+    return add(site, keys, KD_SHAPE_PLANE, "point", made);
+}
+
+static bool build_sphere(const building *site, const void *keys, kd_id *made) {
+    return add(site, keys, KD_SHAPE_SPHERE, "center", made);
+}
+
+static bool build_box(const building *site, const void *keys, kd_id *made) {
+    return add(site, keys, KD_SHAPE_BOX, "center", made);
+}
+
+static bool build_capsule(const building *site, const void *keys, kd_id *made) {
+    collider_keys centred = *(const collider_keys *)keys;
+    kd_vec3 *ends = centred.def.shape.ends;
+    centred.def.position = v3_lerp(ends[0], ends[1], 0.5f);
+    for (int i = 0; i < 2; i++)
+        ends[i] = v3_sub(ends[i], centred.def.position);
+    return add(site, &centred, KD_SHAPE_CAPSULE, "position", made);
+}
+
+static bool build_polygon(const building *site, const void *keys, kd_id *made) {
+    return add(site, keys, KD_SHAPE_POLYGON, "position", made);
+}
+
+static bool build_chain(const building *site, const void *keys, kd_id *made) {
+    return add(site, keys, KD_SHAPE_CHAIN, "position", made);
+}
+
+static bool build_mesh(const building *site, const void *keys, kd_id *made) {
+    return add(site, keys, KD_SHAPE_MESH, "position", made);
+}
+
+#define TABLE(name, doc, keys, base)                                                                         \
+    { name, doc, keys, sizeof(collider_keys), base, preset_collider }
+#define TYPE(name, doc, keys, base, build)                                                                   \
+    { TABLE(name, doc, keys, base), ROLE_SCENERY, build }
+
+static const key_table collider_table = TABLE("every collider", NULL, collider_key_list, &solid_table);
+static const key_table outline_table =
+    TABLE("a collider with vertices", NULL, outline_key_list, &collider_table);
+
+static const thing_type types[] = {
+    TYPE("plane", "A collider that fills all behind it.", plane_key_list, &collider_table, build_plane),
+    TYPE("sphere", "A round collider; in 2D a disc.", sphere_key_list, &collider_table, build_sphere),
+    TYPE("box", "A collider with square corners.", box_key_list, &collider_table, build_box),
+    TYPE("capsule", "A collider like a rod with round ends.", capsule_key_list, &collider_table,
+         build_capsule),
+    TYPE("polygon", "A solid collider in 2D, convex or not.", no_keys, &outline_table, build_polygon),
+    TYPE("chain", "A collider in 2D of segments end to end.", chain_key_list, &outline_table, build_chain),
+    TYPE("mesh", "A hollow collider in 3D, of triangles.", mesh_key_list, &outline_table, build_mesh),
+};
+
+static const key_table *const tables[] = {&types[0].table, &types[1].table, &types[2].table, &types[3].table,
+                                          &types[4].table, &types[5].table, &types[6].table, NULL};
+
+const key collider_item = {"collider", KEY_VARIANT, .tag = "type", .variants = tables};

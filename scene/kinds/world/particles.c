@@ -1,0 +1,103 @@
+// The object types `particle` and `link`.
+#include "scene/kinds/world/build.h"
+
+#include <math.h>
+
+typedef struct particle_keys {
+    solid_keys solid;
+    kd_particle_def def;
+} particle_keys;
+
+static const key particle_key_list[] = {
+    {KEY_IN(particle_keys, def, position, KEY_VEC3), .doc = "Where it starts."},
+    {KEY_IN(particle_keys, def, velocity, KEY_VEC3), .doc = "A pinned one keeps it."},
+    {KEY_IN(particle_keys, def, mass, KEY_FLOAT), .range = ABOVE(0), .doc = "In kg."},
+    {KEY_IN(particle_keys, def, radius, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "Colliders stop even a point; two particles collide only if both have a radius."},
+    {KEY_IN(particle_keys, def, drag, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "`a = gravity + drag (wind - v)`."},
+    {KEY_IN(particle_keys, def, pinned, KEY_BOOLEAN), .doc = "No force moves it. A `path` pins it too."},
+    {0},
+};
+
+static void preset_particle(void *fields) {
+    ((particle_keys *)fields)->def = kd_particle_default();
+}
+
+static bool build_particle(const building *site, const void *keys, kd_id *made) {
+    const particle_keys *given = keys;
+    kd_particle_def def = given->def;
+    def.material = given->solid.material;
+    def.filter = given->solid.filter;
+    bool follows = given->solid.path.source;
+    def.pinned |= follows;
+    return build_place(site, &given->solid.path, "position", &def.position) &&
+           build_check(site, kd_world_add_particle(site->world, &def, made)) &&
+           build_add_row(site, site->name, *made) && (!follows || build_follow(site, *made, (kd_vec3){0}));
+}
+
+const thing_type particle_type = {
+    {"particle", "A point with mass.", particle_key_list, sizeof(particle_keys), &solid_table,
+     preset_particle},
+    ROLE_ROWS,
+    build_particle,
+};
+
+typedef struct link_keys {
+    named_keys named;
+    key_list between;
+    kd_link_def def;
+    float max_length;
+} link_keys;
+
+static const key link_key_list[] = {
+    {KEY(link_keys, between, KEY_LIST), .item = &name_item, .required = true, .doc = "Two particles."},
+    {KEY_IN(link_keys, def, length, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "By default, what it is at the start."},
+    {KEY_IN(link_keys, def, min_length, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "It pushes only when shorter than this. Alone, it makes a strut that never pulls."},
+    {KEY(link_keys, max_length, KEY_FLOAT), .range = AT_LEAST(0), .derived = true,
+     .doc = "It pulls only when longer than this. Alone, it makes a string that never pushes."},
+    {KEY_IN(link_keys, def, compliance, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "In m/N: one over the stiffness. 0 is rigid."},
+    {KEY_IN(link_keys, def, damping, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "In N s/m, if it has compliance."},
+    {KEY_IN(link_keys, def, break_force, KEY_FLOAT), .range = ABOVE(0),
+     .doc = "It breaks at this tension, either way. By default never."},
+    {KEY_IN(link_keys, def, collides, KEY_BOOLEAN), .doc = "Along its whole length, as a capsule."},
+    {KEY_IN(link_keys, def, radius, KEY_FLOAT), .range = AT_LEAST(0), .doc = "Of that capsule."},
+    {0},
+};
+
+static void preset_link(void *fields) {
+    ((link_keys *)fields)->def = kd_link_default();
+}
+
+static bool build_link(const building *site, const void *keys, kd_id *made) {
+    const link_keys *given = keys;
+    kd_link_def def = given->def;
+    bool has_length = build_has_key(site, "length"), has_least = build_has_key(site, "min_length");
+    if (build_has_key(site, "max_length")) {
+        if (has_length)
+            return build_refuse(site, "max_length", "'length' and 'max_length' are both given; remove one");
+        def.length = given->max_length;
+        def.min_length = has_least ? def.min_length : 0;
+    } else if (has_least && !has_length) {
+        def.length = INFINITY;
+    }
+    kd_id ends[2];
+    if (!build_find_particles(site, &given->between, 2, ends))
+        return false;
+    if (ends[0] == ends[1])
+        return build_refuse(site, "between", "a link needs two different particles");
+    def.a = ends[0];
+    def.b = ends[1];
+    return build_check(site, kd_world_add_link(site->world, &def, made));
+}
+
+const thing_type link_type = {
+    {"link", "A rod, a spring, a string or a strut.", link_key_list, sizeof(link_keys), &named_table,
+     preset_link},
+    ROLE_JOINS,
+    build_link,
+};

@@ -1,0 +1,235 @@
+#include "scene/kinds/world/script.h"
+
+#include "base/quat.h"
+
+#include <stdlib.h>
+
+#define ROUNDING 1e-9      // of a step
+#define SHORTEST_STEP 1e-9 // that the library takes
+
+// Actions
+
+typedef struct action_keys {
+    double time;
+    key_list targets;
+    kd_vec3 impulse;
+    kd_explosion_def explosion;
+    kd_cut_def cut;
+} action_keys;
+
+typedef struct action_type {
+    key_table table; // first, so that a variant's table leads back to its type
+    kd_status (*perform)(kd_world *world, const action_keys *keys, kd_id target);
+} action_type;
+
+// One action on one target.
+typedef struct cue {
+    double step;
+    size_t order;
+    const key_variant *action;
+    kd_id target; // 0 if the action has none
+} cue;
+
+static const key timed_key_list[] = {
+    {KEY(action_keys, time, KEY_NUMBER), .required = true, .range = AT_LEAST(0),
+     .doc = "It happens before the first step that begins at or after this."},
+    {0},
+};
+
+static const key aimed_key_list[] = {
+    {KEY(action_keys, targets, KEY_LIST), .item = &name_item, .required = true,
+     .doc = "Names. An object stands for all its particles. What is gone by then is passed over."},
+    {0},
+};
+
+static const key impulse_key_list[] = {
+    {KEY(action_keys, impulse, KEY_VEC3), .required = true, .doc = "In N s, for each target."},
+    {0},
+};
+
+static const key explode_key_list[] = {
+    {KEY_IN(action_keys, explosion, position, KEY_VEC3), .required = true, .doc = "Its centre."},
+    {KEY_IN(action_keys, explosion, speed, KEY_FLOAT),
+     .doc = "Added to velocities, outwards. Negative pulls."},
+    {KEY_IN(action_keys, explosion, radius, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "Things within it get all of that."},
+    {KEY_IN(action_keys, explosion, falloff, KEY_FLOAT), .range = AT_LEAST(0),
+     .doc = "Over this further distance it fades to nothing."},
+    {KEY_IN(action_keys, explosion, mask, KEY_BITS), .doc = "The categories that feel it."},
+    {0},
+};
+
+static const key cut_key_list[] = {
+    {KEY_IN(action_keys, cut, from, KEY_VEC3), .required = true, .doc = "Where the stroke begins."},
+    {KEY_IN(action_keys, cut, to, KEY_VEC3), .required = true, .doc = "Where it ends."},
+    {KEY_IN(action_keys, cut, eye, KEY_VEC3),
+     .doc = "In 3D the blade is the triangle of these three points."},
+    {KEY_IN(action_keys, cut, mask, KEY_BITS), .doc = "The categories that it cuts."},
+    {0},
+};
+
+static void preset_action(void *fields) {
+    action_keys *keys = fields;
+    keys->explosion = kd_explosion_default();
+    keys->cut = kd_cut_default();
+}
+
+static kd_status explode(kd_world *world, const action_keys *keys, kd_id target) {
+    (void)target;
+    return kd_world_explode(world, &keys->explosion);
+}
+
+static kd_status cut(kd_world *world, const action_keys *keys, kd_id target) {
+    (void)target;
+    return kd_world_cut(world, &keys->cut, NULL);
+}
+
+static kd_status push(kd_world *world, const action_keys *keys, kd_id target) {
+    return kd_world_apply_impulse(world, target, keys->impulse);
+}
+
+static kd_status pin(kd_world *world, const action_keys *keys, kd_id target) {
+    (void)keys;
+    return kd_world_set_pinned(world, target, true);
+}
+
+static kd_status unpin(kd_world *world, const action_keys *keys, kd_id target) {
+    (void)keys;
+    return kd_world_set_pinned(world, target, false);
+}
+
+static kd_status take_out(kd_world *world, const action_keys *keys, kd_id target) {
+    (void)keys;
+    return kd_world_remove(world, target);
+}
+
+#define ACTION_TABLE(name, doc, keys, base)                                                                  \
+    { name, doc, keys, sizeof(action_keys), base, preset_action }
+
+static const key_table timed_table = ACTION_TABLE("every action", NULL, timed_key_list, NULL);
+static const key_table aimed_table = ACTION_TABLE("an action on things", NULL, aimed_key_list, &timed_table);
+
+static const action_type
+    explode_type = {ACTION_TABLE("explode", "A blast.", explode_key_list, &timed_table), explode},
+    cut_type = {ACTION_TABLE("cut", "Removes the links that a stroke crosses.", cut_key_list, &timed_table),
+                cut},
+    impulse_type = {ACTION_TABLE("impulse", "A sudden push.", impulse_key_list, &aimed_table), push},
+    pin_type = {ACTION_TABLE("pin", "Holds things where they are.", no_keys, &aimed_table), pin},
+    unpin_type = {ACTION_TABLE("unpin", "Lets pins go, at the velocity they have.", no_keys, &aimed_table),
+                  unpin},
+    remove_type = {ACTION_TABLE("remove", "Removes things of any type.", no_keys, &aimed_table), take_out};
+
+static const key_table *const action_types[] = {&explode_type.table,
+                                                &cut_type.table,
+                                                &impulse_type.table,
+                                                &pin_type.table,
+                                                &unpin_type.table,
+                                                &remove_type.table,
+                                                NULL};
+
+const key action_item = {"action", KEY_VARIANT, .tag = "type", .variants = action_types};
+
+static int by_time(const void *a, const void *b) {
+    const cue *one = a, *other = b;
+    if (one->step != other->step)
+        return one->step < other->step ? -1 : 1;
+    return (one->order > other->order) - (one->order < other->order);
+}
+
+static bool add_cues(script *play, const key_variant *action, problem *out) {
+    const action_keys *keys = action->value;
+    cue next = {ceil(keys->time / play->run->dt - ROUNDING), play->cue_count, action};
+    play->removes_things |= action->table == &remove_type.table;
+    if (!keys->targets.source) {
+        play->cues[play->cue_count++] = next;
+        return true;
+    }
+    for (const node *name = keys->targets.source->first; name; name = name->next, next.order++) {
+        if (!names_find(&play->stage->names, name->text, name->where, &next.target, out))
+            return false;
+        play->cues[play->cue_count++] = next;
+    }
+    return true;
+}
+
+bool script_read(script *play, const kind_setup *setup, const key_list *actions, problem *out) {
+    const key_variant *all = actions->items;
+    size_t room = 1;
+    for (size_t i = 0; i < actions->count; i++)
+        room += 1 + ((const action_keys *)all[i].value)->targets.count;
+    play->cues = kind_take(setup, room, sizeof *play->cues, out);
+    if (!play->cues)
+        return false;
+    for (size_t i = 0; i < actions->count; i++)
+        if (!add_cues(play, &all[i], out))
+            return false;
+    qsort(play->cues, play->cue_count, sizeof *play->cues, by_time);
+    return true;
+}
+
+static bool perform(const cue *due, kd_world *world, problem *out) {
+    const action_type *type = (const action_type *)due->action->table;
+    return (due->target && !kd_world_has(world, due->target)) ||
+           check_status(type->perform(world, due->action->value, due->target), due->action->source, out);
+}
+
+bool script_rehearse(const script *play, kd_world *world, problem *out) {
+    for (size_t i = 0; i < play->cue_count; i++)
+        if (!perform(&play->cues[i], world, out))
+            return false;
+    return true;
+}
+
+static bool perform_due(const script *play, kd_world *world, double step, problem *out) {
+    size_t first = 0;
+    for (size_t end = play->cue_count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (play->cues[middle].step < step)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < play->cue_count && play->cues[first].step == step; first++)
+        if (!perform(&play->cues[first], world, out))
+            return false;
+    return true;
+}
+
+// Paths
+
+// A path is read at the ends of steps, and is straight between them.
+static kd_status steer(const follower *one, kd_world *world, kd_vec3 goal, float share, float dt) {
+    kd_motion now;
+    if (kd_world_get_motion(world, one->id, &now) || !now.pinned)
+        return KD_OK; // removed, or let go
+    goal = v3_add(goal, one->offset);
+    kd_pose pose = {share < 1 ? v3_lerp(now.position, goal, share) : goal};
+    if (v3_length(one->spin) == 0)
+        return kd_world_move_to(world, one->id, pose.position);
+    pose.rotation = quat_multiply(kd_quat_from_turn(v3_scale(dt, one->spin)), now.rotation);
+    return kd_world_move_to_pose(world, one->id, pose);
+}
+
+static bool follow_paths(const staging *stage, kd_world *world, double until, double share, double dt,
+                         problem *out) {
+    const follower *all = stage->followers.items;
+    kd_vec3 goal = {0};
+    for (size_t i = 0; i < stage->followers.count; i++) {
+        bool is_new = i == 0 || all[i].route != all[i - 1].route;
+        if ((is_new && !route_read((const route *)stage->routes.items + all[i].route, until, &goal, out)) ||
+            !framed_check(steer(&all[i], world, goal, (float)share, (float)dt), until, out))
+            return false;
+    }
+    return true;
+}
+
+bool script_step(const script *play, kd_world *world, uint64_t step, double share, problem *out) {
+    const framed *run = play->run;
+    double from = framed_time(run, step), to = framed_time(run, step + 1);
+    // Only the last step may differ from dt, so the bits are those of a program that calls the library.
+    bool is_cut_short = step + 1 == run->frame_count && to - from < run->dt * (1 - ROUNDING);
+    double dt = share * (is_cut_short ? to - from : run->dt);
+    return dt < SHORTEST_STEP || (perform_due(play, world, (double)step, out) &&
+                                  follow_paths(play->stage, world, to, share, dt, out) &&
+                                  framed_check(kd_world_step(world, dt), from, out));
+}

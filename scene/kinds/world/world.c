@@ -1,0 +1,187 @@
+// The scene kind `world`: a row for each particle.
+#include "scene/kinds/world/keys.h"
+#include "scene/kinds/world/script.h"
+
+#include <stdlib.h>
+
+#define USUAL_STEP (1.0 / 60)
+
+// Cutting a step at a sample would change the run. So a sample within a step comes from a second world, which
+// is restored from the latest snapshot, plays up to that step, and takes a part of it.
+typedef struct side_world {
+    kd_world *world;
+    void *snapshot;
+    size_t size, room;
+    uint64_t played; // steps, in the snapshot
+} side_world;
+
+typedef struct world_scene {
+    framed run;
+    staging stage;
+    script script;
+    side_world side;
+    const kd_world *sampled;
+    frame_row *rows;
+    kd_figure *figures;
+    int figure_room;
+} world_scene;
+
+static bool play(void *self, double from, double to, problem *out) {
+    (void)from, (void)to;
+    world_scene *scene = self;
+    return script_step(&scene->script, scene->stage.world, scene->run.played, 1, out);
+}
+
+static bool keep_snapshot(side_world *side, const kd_world *world, problem *out) {
+    size_t size = kd_world_snapshot_size(world);
+    if (size > side->room) {
+        void *larger = realloc(side->snapshot, size);
+        if (!larger)
+            return complain(out, NOWHERE, "out of memory");
+        side->snapshot = larger;
+        side->room = size;
+    }
+    return framed_check(kd_world_save(world, side->snapshot, side->room, &side->size),
+                        kd_world_get_stats(world).time, out);
+}
+
+static bool restore(const side_world *side, kd_world *world, double time, problem *out) {
+    return framed_check(kd_world_restore(world, side->snapshot, side->size), time, out);
+}
+
+static bool start_clock(framed *run, const kind_setup *setup, simulation_info *info, problem *out) {
+    if (info->dt == 0)
+        info->dt = USUAL_STEP;
+    if (info->dt < 1e-9 || info->dt > 1000)
+        return complain(out, key_place(setup->root, "dt"), "'dt' is %g; a world's limits are 1e-9 and 1000",
+                        info->dt);
+    simulation_info steady = *info;
+    steady.fps = 0; // the display does not set the step
+    run->play = play;
+    return framed_start(run, setup, &steady, out);
+}
+
+static void describe(const world_scene *scene, const world_keys *keys, simulation_info *info) {
+    info->has_energy = info->is_spatial = true;
+    info->rows_come_and_go = scene->script.removes_things;
+    info->view = keys->view;
+    info->view.is_planar = scene->stage.dimensions == 2;
+    if (info->view.is_planar) {
+        info->extra_names[info->extra_count++] = "angle";
+        info->extra_names[info->extra_count++] = "spin";
+    }
+    info->tally_names[0] = "awake";
+    info->tally_names[1] = "broken_links";
+}
+
+static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
+    world_scene *scene = self;
+    const world_keys *keys = setup->keys;
+    staging *stage = &scene->stage;
+    kd_world_def def = keys->def;
+    def.host = setup->options->host;
+    stage->dimensions = def.dimensions;
+    scene->script = (script){stage, &scene->run};
+    if (!start_clock(&scene->run, setup, info, out) ||
+        !check_status(kd_world_create(&def, &stage->world), setup->root, out) ||
+        !staging_build(stage, setup, &keys->colliders, out) ||
+        !staging_build(stage, setup, &keys->objects, out) ||
+        !script_read(&scene->script, setup, &keys->actions, out) ||
+        !keep_snapshot(&scene->side, stage->world, out))
+        return false;
+    if (scene->script.cue_count > 0 &&
+        !(script_rehearse(&scene->script, stage->world, out) && restore(&scene->side, stage->world, 0, out)))
+        return false;
+    scene->sampled = stage->world;
+    describe(scene, keys, info);
+    return true;
+}
+
+static void release(void *self) {
+    world_scene *scene = self;
+    staging_release(&scene->stage);
+    kd_world_destroy(scene->side.world);
+    free(scene->side.snapshot);
+    free(scene->rows);
+    free(scene->figures);
+}
+
+static simulation_progress progress(const void *self) {
+    const world_scene *scene = self;
+    kd_world_stats stats = kd_world_get_stats(scene->stage.world);
+    simulation_progress now = framed_progress(self);
+    now.tallies[0] = (uint64_t)stats.awake;
+    now.tallies[1] = (uint64_t)stats.broken_links;
+    return now;
+}
+
+static bool send_side_world(world_scene *scene, double time, problem *out) {
+    side_world *side = &scene->side;
+    kd_world_def def = kd_world_get_def(scene->stage.world);
+    if ((!side->world && !framed_check(kd_world_create(&def, &side->world), time, out)) ||
+        !restore(side, side->world, time, out))
+        return false;
+    uint64_t last = scene->run.played - 1;
+    for (uint64_t step = side->played; step < last; step++)
+        if (!script_step(&scene->script, side->world, step, 1, out))
+            return false;
+    if (side->played < last && !keep_snapshot(side, side->world, out))
+        return false;
+    side->played = last;
+    double from = framed_time(&scene->run, last), to = framed_time(&scene->run, last + 1);
+    return script_step(&scene->script, side->world, last, (time - from) / (to - from), out);
+}
+
+static bool sample(void *self, double time, frame *sampled, problem *out) {
+    world_scene *scene = self;
+    const pile *named = &scene->stage.rows;
+    bool is_present = framed_is_present(&scene->run, time);
+    if (!is_present && !send_side_world(scene, time, out))
+        return false;
+    scene->sampled = is_present ? scene->stage.world : scene->side.world;
+    if (!scene->rows)
+        scene->rows = malloc((named->count + 1) * sizeof *scene->rows);
+    if (!scene->rows)
+        return complain(out, NOWHERE, "out of memory");
+
+    size_t count = 0;
+    for (size_t i = 0; i < named->count; i++) {
+        const named_thing *row = (const named_thing *)named->items + i;
+        kd_motion now;
+        if (kd_world_get_motion(scene->sampled, row->id, &now))
+            continue; // removed
+        scene->rows[count++] = (frame_row){.name = row->name,
+                                           .position = {now.position.x, now.position.y, now.position.z},
+                                           .velocity = {now.velocity.x, now.velocity.y, now.velocity.z},
+                                           .extra = {now.angle, now.spin.z},
+                                           .dimensions = scene->stage.dimensions,
+                                           .fixed = now.pinned};
+    }
+    *sampled = (frame){time, scene->rows, count};
+    return true;
+}
+
+static double energy(void *self) {
+    return kd_world_energy(((world_scene *)self)->stage.world);
+}
+
+static uint64_t hash(const void *self) {
+    return kd_world_hash(((const world_scene *)self)->stage.world);
+}
+
+const kind world_kind = {
+    .table = {.name = "world",
+              .doc = "Particles and what joins them, among colliders. `dt` is 1/60 unless given.",
+              .keys = world_key_list,
+              .size = sizeof(world_keys),
+              .base = &common_table,
+              .preset = world_keys_preset},
+    .state_size = sizeof(world_scene),
+    .start = start,
+    .release = release,
+    .advance = framed_advance,
+    .progress = progress,
+    .sample = sample,
+    .energy = energy,
+    .hash = hash,
+};
