@@ -7,6 +7,9 @@ typedef struct kd_box {
     kd_vec3 low, high;
 } kd_box;
 
+// The most that a few operations on floats lose, as a share of the largest number among them.
+#define KD_ROUNDING 5e-7f
+
 // The bounds of a plane. They are finite, so that arithmetic on them gives no NaN.
 #define KD_EVERYWHERE ((kd_box){{-1e30f, -1e30f, -1e30f}, {1e30f, 1e30f, 1e30f}})
 

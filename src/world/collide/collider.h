@@ -23,7 +23,7 @@ static inline kd_place kd_out_of_frame(kd_frame frame, kd_vec3 point) {
 kd_box kd_box_into_frame(kd_frame frame, kd_box box);
 kd_box kd_box_out_of_frame(kd_frame frame, kd_box box);
 
-// With KD_HAS_GOAL and KD_ARRIVED.
+// With KD_HAS_GOAL, KD_ARRIVED, and KD_STIRRED for one that moved in the last step or may in the next.
 enum {
     KD_COLLIDER_SENSOR = 32,
     KD_HAS_GOAL_ROTATION = 64,
@@ -53,6 +53,11 @@ static inline kd_collider *kd_collider_at(const kd_world *world, uint32_t index)
 
 static inline const kd_geometry *kd_collider_geometry(const kd_world *world, uint32_t index) {
     return KD_TABLE(world, COLLIDER)->blobs[index].data;
+}
+
+// A quick test that it will not move in the next step. One that fails it may still stay put.
+static inline bool kd_collider_rests(const kd_collider *collider) {
+    return !(collider->flags & ~KD_COLLIDER_SENSOR);
 }
 
 // What a collider does in a step: it goes straight, and turns steadily about its origin.

@@ -75,3 +75,8 @@ void kd_nearest_between(kd_vec3 from_a, kd_vec3 span_a, kd_vec3 from_b, kd_vec3 
 
 // The unit normal of an anticlockwise triangle, or zero if it has no area.
 kd_vec3 kd_triangle_normal(const kd_vec3 corners[3]);
+
+// The unit normal on the right of an edge in the xy plane, which is out of an anticlockwise polygon.
+static inline kd_vec3 kd_edge_normal(kd_vec3 from, kd_vec3 to) {
+    return v3_unit_or((kd_vec3){to.y - from.y, from.x - to.x, 0}, (kd_vec3){0, 1, 0});
+}

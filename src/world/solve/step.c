@@ -1,5 +1,6 @@
 // One step of the world, from start to end.
 #include "base/memory.h"
+#include "world/collide/collider.h"
 #include "world/state.h"
 
 // In the order in which they act. What comes later has the last word, so contacts follow all constraints.
@@ -15,6 +16,9 @@ static const kd_stage *const stages[] = {
     // Angles, bends, volumes and clusters.
 
     // Contacts.
+
+    // Colliders reach their new places once all else has seen the old.
+    &kd_collider_stage,
 
     // What may remove things.
     &kd_break_stage,
