@@ -58,6 +58,7 @@ extern const kd_kind_type *const kd_kind_types[KD_KIND_COUNT]; // NULL for KD_KI
 
 extern const kd_kind_type kd_particle_type;
 extern const kd_kind_type kd_link_type;
+extern const kd_kind_type kd_angle_type;
 extern const kd_kind_type kd_bend_type;
 extern const kd_kind_type kd_collider_type;
 extern const kd_kind_type kd_object_type;

@@ -1,6 +1,6 @@
 // Numbers that sum up a world.
 #include "base/hash.h"
-#include "world/state.h"
+#include "world/angle.h"
 
 kd_world_stats kd_world_get_stats(const kd_world *world) {
     if (!world)
@@ -29,7 +29,7 @@ double kd_world_energy(const kd_world *world) {
     if (!world)
         return 0;
     kd_vec3 gravity = world->contents.settings.gravity;
-    double energy = 0;
+    double energy = kd_energy_of_angles(world);
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
         const kd_particle *particle = kd_particle_at(world, index);
         kd_place at = particle->position;

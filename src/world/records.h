@@ -67,7 +67,8 @@ typedef struct kd_link {
 } kd_link;
 
 enum {
-    KD_OBJECT_SELF_COLLIDES = 1
+    KD_OBJECT_SELF_COLLIDES = 1,
+    KD_OBJECT_RAGDOLL = 2,
 };
 
 // Its blob is a kd_id for each particle, then three uint32_t for each triangle, which count in that list.

@@ -79,6 +79,7 @@ extern const kd_stage kd_link_stage;
 extern const kd_stage kd_tether_stage;
 extern const kd_stage kd_grab_stage;
 extern const kd_stage kd_chain_stage;
+extern const kd_stage kd_angle_stage;
 extern const kd_stage kd_break_stage;
 
 // From mover a to mover b, as the step began.

@@ -14,6 +14,7 @@ static const kd_stage *const stages[] = {
     &kd_tether_stage,
 
     // Angles, bends, volumes and clusters.
+    &kd_angle_stage,
 
     // Contacts.
 
