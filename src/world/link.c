@@ -77,6 +77,8 @@ kd_status kd_world_add_link(kd_world *world, const kd_link_def *def, kd_id *link
     *kd_link_at(world, index) = made;
     kd_link_attach(world, index);
     unsettle_ends(world, &made);
+    kd_particle_at(world, made.ends[0])->flags |= KD_PLACED;
+    kd_particle_at(world, made.ends[1])->flags |= KD_PLACED;
     kd_added(world, KD_KIND_LINK, index, link);
     return KD_OK;
 }

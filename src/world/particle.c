@@ -71,7 +71,7 @@ static void set_pinned(kd_world *world, kd_particle *particle, bool pinned) {
     world->awake += pinned ? -1 : 1;
     world->roster.stale = true;
     world->plan.stale |= kd_is_bound(particle);
-    particle->flags = pinned ? KD_PINNED | KD_STIRRED : 0;
+    particle->flags = (particle->flags & KD_PLACED) | (pinned ? KD_PINNED | KD_STIRRED : 0);
     if (pinned)
         particle->velocity = (kd_vec3){0};
 }
@@ -94,7 +94,7 @@ static kd_status change_particle(kd_world *world, uint32_t index, const kd_chang
     case KD_TELEPORT:
         particle->position = kd_place_of(change->vector);
         particle->moved = (kd_vec3){0};
-        particle->flags &= ~KD_HAS_GOAL;
+        particle->flags = (particle->flags & ~KD_HAS_GOAL) | KD_PLACED;
         break;
     case KD_MOVE_TO:
         particle->goal = change->vector;

@@ -24,6 +24,7 @@
 // The least compliance, in units of a link's mobility. Pins at both ends can leave no solution without it.
 #define GIVE 1e-11
 #define GIVE_BETWEEN_PINS 1e-7
+#define MOST_STRAIN 2e-5 // pins that are further apart than this allows lengthen the links
 
 struct kd_chain_row {
     // The particle.
@@ -34,6 +35,7 @@ struct kd_chain_row {
     kd_dvec free_gap, past_gap; // g1 if nothing pulled, and g-
     double old_length;          // |g0|
     double give;                // its stretch for each unit of pull
+    double longest;
     double carry;               // the share of the old stretch that counts toward its length
 
     // The present guess. `side` is 1 at the greatest length, -1 at the least and 0 if slack.
@@ -46,13 +48,14 @@ struct kd_chain_row {
     kd_dvec pull_by_shift;
 };
 
-typedef struct chain {
+typedef struct system {
     kd_step *step;
     kd_chain_node *nodes;
     kd_chain_row *rows;
     uint32_t links;
     bool supported;
-} chain;
+    double least_give, overreach; // the latter scales the greatest lengths
+} chain_system;
 
 kd_chain_row *kd_take_chain_rows(kd_arena *arena, uint32_t links) {
     return KD_TAKE(arena, kd_chain_row, (size_t)links + 1);
@@ -68,7 +71,7 @@ static inline bool is_rod(const kd_chain_node *node) {
 
 // The length at which the link would not pull, on its present side.
 static inline double neutral_length(const kd_chain_node *node, const kd_chain_row *row) {
-    double limit = row->side < 0 ? node->min_length : node->max_length, old_stretch = row->old_length - limit;
+    double limit = row->side < 0 ? node->min_length : row->longest, old_stretch = row->old_length - limit;
     return is_rod(node) || old_stretch * row->side > 0 ? limit + row->carry * old_stretch : limit;
 }
 
@@ -83,7 +86,7 @@ static int first_side(const kd_chain_node *node, const kd_chain_row *row) {
     return side ? side : side_at(node, row->old_length, NEARLY_TAUT);
 }
 
-KD_ALWAYS_INLINE void load_link(bool solid, const chain *c, uint32_t i, double least_give) {
+KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     const kd_step *step = c->step;
     const kd_chain_node *node = &c->nodes[i];
     kd_chain_row *row = &c->rows[i];
@@ -103,7 +106,8 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain *c, uint32_t i, double l
     row->length = sqrt(dv_dot(solid, row->gap, row->gap));
 
     double mobility = row[0].mobility + row[1].mobility;
-    row->give = least_give * mobility;
+    row->give = c->least_give * mobility;
+    row->longest = c->overreach * node->max_length;
     row->carry = 0;
     if (node->compliance > 0) {
         double lead =
@@ -119,7 +123,7 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain *c, uint32_t i, double l
 
 // A collider bears a heavy load at once, or the chain would sink into it and come out stretched. The particle
 // still presses on it a little, so that the contact lasts and has friction.
-KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain *c) {
+KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain_system *c) {
     kd_dvec behind = {0};
     for (uint32_t i = 0; i <= c->links; i++) {
         kd_chain_row *row = &c->rows[i];
@@ -131,7 +135,7 @@ KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain *c) {
     }
 }
 
-KD_ALWAYS_INLINE kd_dvec shift_under(bool solid, const chain *c, uint32_t i, kd_dvec force) {
+KD_ALWAYS_INLINE kd_dvec shift_under(bool solid, const chain_system *c, uint32_t i, kd_dvec force) {
     const kd_chain_row *row = &c->rows[i];
     if (row->held > 0) {
         kd_dvec normal = dv_of(solid, c->step->support[c->nodes[i].mover]);
@@ -190,7 +194,7 @@ KD_ALWAYS_INLINE void solve_link(bool solid, const kd_chain_node *node, kd_chain
 }
 
 // m + the mobility of particle i.
-KD_ALWAYS_INLINE kd_symmetric add_mobility(bool solid, const chain *c, uint32_t i, kd_symmetric m) {
+KD_ALWAYS_INLINE kd_symmetric add_mobility(bool solid, const chain_system *c, uint32_t i, kd_symmetric m) {
     const kd_chain_row *row = &c->rows[i];
     if (row->held > 0)
         m = sym_add_outer(solid, m, -row->held * row->mobility,
@@ -199,7 +203,7 @@ KD_ALWAYS_INLINE kd_symmetric add_mobility(bool solid, const chain *c, uint32_t 
 }
 
 // With all links behind it solved, particle i shifts by drift + mobility (the force of its own link).
-KD_ALWAYS_INLINE void sweep_down(bool solid, const chain *c) {
+KD_ALWAYS_INLINE void sweep_down(bool solid, const chain_system *c) {
     kd_symmetric mobility = add_mobility(solid, c, 0, (kd_symmetric){0});
     kd_dvec drift = {0};
     for (uint32_t i = 0; i < c->links; i++) {
@@ -234,7 +238,7 @@ KD_ALWAYS_INLINE bool review_link(bool solid, const kd_chain_node *node, kd_chai
     return fabs(row->length - neutral_length(node, row) - row->give * row->pull) <= TOLERANCE * row->length;
 }
 
-KD_ALWAYS_INLINE bool sweep_back(bool solid, const chain *c) {
+KD_ALWAYS_INLINE bool sweep_back(bool solid, const chain_system *c) {
     bool right = true;
     kd_dvec shift_ahead = {0};
     for (uint32_t i = c->links; i-- > 0;) {
@@ -252,7 +256,7 @@ KD_ALWAYS_INLINE bool sweep_back(bool solid, const chain *c) {
     return review_link(solid, c->nodes, c->rows, dv_add(solid, c->rows->free_gap, 1, opened)) && right;
 }
 
-KD_ALWAYS_INLINE void apply_forces(bool solid, const chain *c) {
+KD_ALWAYS_INLINE void apply_forces(bool solid, const chain_system *c) {
     kd_dvec behind = {0};
     for (uint32_t i = 0; i <= c->links; i++) {
         const kd_chain_row *row = &c->rows[i];
@@ -267,7 +271,7 @@ KD_ALWAYS_INLINE void apply_forces(bool solid, const chain *c) {
     }
 }
 
-KD_ALWAYS_INLINE void solve_chain(bool solid, chain c, uint32_t rounds) {
+KD_ALWAYS_INLINE void solve_chain(bool solid, chain_system c, uint32_t rounds) {
     for (uint32_t i = 0; i <= c.links; i++) {
         kd_vec3 support = c.step->support[c.nodes[i].mover];
         c.rows[i].mobility = c.step->shift[c.nodes[i].mover].w;
@@ -278,7 +282,7 @@ KD_ALWAYS_INLINE void solve_chain(bool solid, chain c, uint32_t rounds) {
     last->force = (kd_dvec){0};
     last->pull = 0;
     for (uint32_t i = 0; i < c.links; i++)
-        load_link(solid, &c, i, c.rows->mobility == 0 && last->mobility == 0 ? GIVE_BETWEEN_PINS : GIVE);
+        load_link(solid, &c, i);
     for (uint32_t round = 0; round < rounds; round++) {
         if (c.supported)
             weigh_supports(solid, &c);
@@ -289,8 +293,15 @@ KD_ALWAYS_INLINE void solve_chain(bool solid, chain c, uint32_t rounds) {
     apply_forces(solid, &c);
 }
 
-void kd_solve_chain(kd_world *world, kd_chain_node *nodes, uint32_t links, kd_chain_row *rows) {
-    chain c = {.step = &world->step, .nodes = nodes, .rows = rows, .links = links};
+void kd_solve_chain(kd_world *world, kd_chain_node *nodes, const kd_chain *chain, kd_chain_row *rows) {
+    kd_step *step = &world->step;
+    chain_system c = {step, nodes, rows, chain->links, .least_give = GIVE, .overreach = 1};
+    uint32_t first = nodes[0].mover, last = nodes[chain->links].mover;
+    if (step->shift[first].w == 0 && step->shift[last].w == 0) {
+        double span = v3_length(kd_gap_now(step, first, last, kd_gap_at_start(step, first, last)));
+        c.least_give = GIVE_BETWEEN_PINS;
+        c.overreach = chain->reach > 0 ? larger(span / (chain->reach * (1 + MOST_STRAIN)), 1) : 1;
+    }
     if (kd_is_planar(world))
         solve_chain(false, c, world->contents.settings.chain_rounds);
     else

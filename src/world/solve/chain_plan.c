@@ -49,6 +49,8 @@ static kd_status follow_chain(kd_world *world, kd_chains *chains, uint32_t start
             break;
         if (!add_node(world, chains, particle, link))
             return kd_out_of_memory();
+        const kd_link *record = kd_link_at(world, link);
+        chain.reach += record->compliance > 0 ? INFINITY : record->max_length;
         chain.links++;
         particle = next;
         link = other_link(world, particle, link);

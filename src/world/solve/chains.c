@@ -58,13 +58,18 @@ static kd_status load_chains(kd_world *world, void *self) {
         node->pull = kd_link_at(world, node->link)->tension * step->h * step->h;
         node->pull_sum = 0;
     }
+    for (uint32_t i = 0; i < chains->list.count; i++) {
+        const kd_chain *chain = &chains->list.items[i];
+        if (chain->links > 1 || !chain->on_junction) // or it is the edge of a web, which it would only tear
+            kd_mend_chain(world, chains->nodes.items + chain->first, chain);
+    }
     return KD_OK;
 }
 
 static void solve_batch(const chain_stage *stage, batch part) {
     for (uint32_t i = part.begin; i < part.end; i++) {
         const kd_chain *chain = &stage->chains.list.items[i];
-        kd_solve_chain(stage->world, stage->chains.nodes.items + chain->first, chain->links, part.rows);
+        kd_solve_chain(stage->world, stage->chains.nodes.items + chain->first, chain, part.rows);
     }
 }
 

@@ -1,5 +1,5 @@
 // Chains: unbranched runs of links, each solved as a whole. chain_plan.c finds them, chains.c is the stage,
-// and chain_newton.c does the algebra.
+// chain_newton.c does the algebra, and chain_mending.c tidies up after a teleport.
 #pragma once
 
 #include "world/state.h"
@@ -16,6 +16,7 @@ typedef struct kd_chain_node {
 
 typedef struct kd_chain {
     uint32_t first, links; // it has one node more
+    double reach; // its greatest length; infinite if a link has compliance
     bool on_junction;      // an end of it is a particle that other links move too
 } kd_chain;
 
@@ -29,9 +30,12 @@ typedef struct kd_chains {
 // Claims their links.
 kd_status kd_find_chains(kd_world *world, kd_chains *chains);
 
+// Before the substeps: gives a chain whose particles were placed by hand its lengths back.
+void kd_mend_chain(kd_world *world, const kd_chain_node *nodes, const kd_chain *chain);
+
 // Room to solve one chain of up to `links` links; NULL when out of memory.
 typedef struct kd_chain_row kd_chain_row;
 kd_chain_row *kd_take_chain_rows(kd_arena *arena, uint32_t links);
 
 // Corrects the shifts of one chain for this substep, and updates its pulls.
-void kd_solve_chain(kd_world *world, kd_chain_node *nodes, uint32_t links, kd_chain_row *rows);
+void kd_solve_chain(kd_world *world, kd_chain_node *nodes, const kd_chain *chain, kd_chain_row *rows);

@@ -92,6 +92,7 @@ static void store_range(uint32_t begin, uint32_t end, void *context) {
     for (uint32_t mover = begin; mover < end; mover++) {
         kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
         particle->force = (kd_vec3){0};
+        particle->flags &= ~KD_PLACED;
         if (particle->flags & KD_PINNED) {
             store_pin(particle, step->dt);
             continue;

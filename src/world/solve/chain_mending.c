@@ -1,0 +1,77 @@
+// A chain that a teleport has torn out of shape is dragged back into it before the step, with no change of
+// velocity. Left to the solver, a metre made up in one substep would become hundreds of metres a second.
+#include "world/solve/chains.h"
+
+#define MOST_PASSES 64
+#define LEEWAY 1e-4f // as a share of a link's length; the solver makes up what is less
+
+static bool was_placed(const kd_world *world, const kd_chain_node *nodes, uint32_t links) {
+    for (uint32_t i = 0; i <= links; i++)
+        if (kd_particle_at(world, world->roster.particle_of[nodes[i].mover])->flags & KD_PLACED)
+            return true;
+    return false;
+}
+
+// The part of a rigid link's gap that is too much.
+static kd_vec3 misfit(const kd_step *step, const kd_chain_node *node) {
+    kd_vec3 gap = kd_gap_now(step, node[0].mover, node[1].mover, node->gap_at_start);
+    float length = v3_length(gap), excess = length - kd_clampf(length, node->min_length, node->max_length);
+    if (node->compliance > 0 || fabsf(excess) <= LEEWAY * length)
+        return (kd_vec3){0};
+    return v3_scale(excess, v3_unit_or(gap, (kd_vec3){1, 0, 0}));
+}
+
+// Each particle moves straight toward or away from the one before it, counting from the first or the last.
+static void follow_leader(kd_step *step, const kd_chain_node *nodes, uint32_t links, bool from_first) {
+    for (uint32_t i = 0; i < links; i++) {
+        const kd_chain_node *node = &nodes[from_first ? i : links - 1 - i];
+        kd_vec4 *shift = &step->shift[node[from_first].mover];
+        if (shift->w > 0)
+            shift->xyz = v3_add_scaled(shift->xyz, from_first ? -1 : 1, misfit(step, node));
+    }
+}
+
+// Shares a shift out along a chain between pins: none of it at the first, all of it at the last.
+static void shear(kd_step *step, const kd_chain_node *nodes, uint32_t links, kd_vec3 shift) {
+    for (uint32_t i = 1; i < links; i++) {
+        kd_vec3 *own = &step->shift[nodes[i].mover].xyz;
+        *own = v3_add_scaled(*own, (float)i / (float)links, shift);
+    }
+}
+
+static void lay_straight(kd_step *step, const kd_chain_node *nodes, const kd_chain *chain, kd_vec3 way) {
+    double covered = 0;
+    for (uint32_t i = 1; i < chain->links; i++) {
+        covered += nodes[i - 1].max_length;
+        step->shift[nodes[i].mover].xyz = v3_add_scaled(kd_gap_at_start(step, nodes[i].mover, nodes[0].mover),
+                                                        (float)(covered / chain->reach), way);
+    }
+}
+
+static void mend_between_pins(kd_step *step, const kd_chain_node *nodes, const kd_chain *chain) {
+    kd_vec3 way = kd_gap_at_start(step, nodes[0].mover, nodes[chain->links].mover);
+    if (chain->reach > 0 && chain->reach <= v3_length(way)) {
+        lay_straight(step, nodes, chain, way);
+        return;
+    }
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        follow_leader(step, nodes, chain->links, true);
+        kd_vec3 miss = misfit(step, &nodes[chain->links - 1]);
+        if (v3_dot(miss, miss) == 0)
+            break;
+        shear(step, nodes, chain->links, miss);
+    }
+}
+
+void kd_mend_chain(kd_world *world, const kd_chain_node *nodes, const kd_chain *chain) {
+    kd_step *step = &world->step;
+    if (!was_placed(world, nodes, chain->links))
+        return;
+    bool first_pinned = step->shift[nodes[0].mover].w == 0;
+    if (first_pinned && step->shift[nodes[chain->links].mover].w == 0) {
+        mend_between_pins(step, nodes, chain);
+        return;
+    }
+    follow_leader(step, nodes, chain->links, !first_pinned);
+    follow_leader(step, nodes, chain->links, first_pinned); // a pin has the last word
+}
