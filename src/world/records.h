@@ -31,7 +31,8 @@ enum {
     KD_HAS_GOAL = 4, // it travels to `goal` in the next step
     KD_ARRIVED = 8,  // it did in the last, and stops unless it has another
     KD_STIRRED = 16, // a pin that moves or has changed, so that the next step must wake what it affects
-    KD_PLACED = 32,  // teleported or given a link since the last step, so its links may be far from their lengths
+    KD_PLACED =
+        32, // teleported or given a link since the last step, so its links may be far from their lengths
 };
 
 typedef struct kd_particle {

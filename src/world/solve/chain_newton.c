@@ -36,7 +36,7 @@ struct kd_chain_row {
     double old_length;          // |g0|
     double give;                // its stretch for each unit of pull
     double longest;
-    double carry;               // the share of the old stretch that counts toward its length
+    double carry; // the share of the old stretch that counts toward its length
 
     // The present guess. `side` is 1 at the greatest length, -1 at the least and 0 if slack.
     kd_dvec gap, force;
@@ -52,7 +52,7 @@ typedef struct system {
     kd_step *step;
     kd_chain_node *nodes;
     kd_chain_row *rows;
-    uint32_t links;
+    uint32_t links, round;
     bool supported;
     double least_give, overreach; // the latter scales the greatest lengths
 } chain_system;
@@ -144,32 +144,36 @@ KD_ALWAYS_INLINE kd_dvec shift_under(bool solid, const chain_system *c, uint32_t
     return dv_scale(solid, row->mobility, force);
 }
 
-// A link's force near the present guess is base + stiffness (g1 - gap) + (change of pull) axis.
+// A link's force near the present guess is pull direction + stiffness (g1 - gap) + (change of pull) axis.
 typedef struct force_law {
-    kd_dvec base, axis;
+    kd_dvec direction, axis;
     double stiffness;
 } force_law;
 
-KD_ALWAYS_INLINE force_law linearise(bool solid, const kd_chain_row *row) {
-    double per_length = 1 / larger(row->length, TINY), mobility = row[0].mobility + row[1].mobility;
-    kd_dvec axis = row->length > TINY ? dv_scale(solid, per_length, row->gap) : (kd_dvec){1, 0, 0};
+KD_ALWAYS_INLINE force_law linearise(bool solid, const kd_chain_row *row, bool first) {
     kd_dvec turn = dv_sub(solid, row->gap, row->past_gap);
+    double per_length = 1 / larger(row->old_length, TINY), pull = larger(row->pull, 0);
     double turned = dv_dot(solid, turn, turn) * per_length * per_length;
-    double strain = row->pull * per_length * mobility; // about (omega h)^2 of the fastest ripple
-    // A link that tumbles has no middle direction, and one that buckles would make the matrix indefinite.
-    bool tumbles = turned > 1 || row->old_length < 0.5 * row->length || row->length <= TINY;
-    if (tumbles || strain < -0.25)
-        return (force_law){dv_scale(solid, row->pull, axis), axis, larger(row->pull, 0) * per_length};
-    double unresolved = strain * strain, per_old_length = 1 / row->old_length;
-    double share =
-        0.5 + 0.5 * (MOST_CALM * unresolved / (1 + unresolved) + (1 - MOST_CALM) * turned * turned);
-    return (force_law){dv_scale(solid, row->pull * per_old_length, dv_add(solid, row->past_gap, share, turn)),
-                       axis, share * larger(row->pull, 0) * per_old_length};
+    if (turned > 1 || row->old_length < 0.5 * row->length || row->old_length <= TINY) {
+        // It tumbles, and has no middle direction. Its last is safe, since that only takes energy.
+        per_length = 1 / larger(row->length, TINY);
+        kd_dvec axis = row->length > TINY ? dv_scale(solid, per_length, row->gap) : (kd_dvec){1, 0, 0};
+        return (force_law){axis, axis, pull * per_length};
+    }
+    double ripple = pull * per_length * (row[0].mobility + row[1].mobility); // about (omega h)^2
+    double calm = MOST_CALM * ripple * ripple / (1 + ripple * ripple), share = (1 + calm) / 2;
+    kd_dvec direction = dv_scale(solid, per_length, dv_add(solid, row->past_gap, share, turn));
+    // To keep the matrix symmetric, one axis stands for both d and the gradient of the length. The first
+    // round changes the pull most, and must not do work; the later ones converge faster with the gradient.
+    kd_dvec axis = first ? direction : dv_scale(solid, 1 / larger(row->length, TINY), row->gap);
+    return (force_law){direction, axis, share * pull * per_length};
 }
 
 // Solves a link whose gap changes by opening - yield force, and leaves the answer in its row.
-KD_ALWAYS_INLINE void solve_link(bool solid, const kd_chain_node *node, kd_chain_row *row, kd_symmetric yield,
+KD_ALWAYS_INLINE void solve_link(bool solid, const chain_system *c, uint32_t i, kd_symmetric yield,
                                  kd_dvec opening) {
+    const kd_chain_node *node = &c->nodes[i];
+    kd_chain_row *row = &c->rows[i];
     bool joint = node->max_length == 0 && node->compliance == 0; // it has no direction, and holds in all
     if (joint || row->side == 0) {
         row->force_by_shift =
@@ -179,16 +183,17 @@ KD_ALWAYS_INLINE void solve_link(bool solid, const kd_chain_node *node, kd_chain
         row->pull = 0;
         return;
     }
-    force_law law = linearise(solid, row);
+    force_law law = linearise(solid, row, c->round == 0);
+    kd_dvec base = dv_scale(solid, row->pull, law.direction);
     kd_symmetric relief =
         sym_inverse(solid, sym_add_identity(solid, sym_scale(solid, law.stiffness, yield), 1));
     kd_dvec axis = sym_apply(solid, relief, law.axis), yielded = sym_apply(solid, yield, axis);
     double mass = 1 / (dv_dot(solid, law.axis, yielded) + row->give);
     double excess = row->length - neutral_length(node, row) - row->give * row->pull;
-    double more = mass * (excess + dv_dot(solid, axis, opening) - dv_dot(solid, yielded, law.base));
+    double more = mass * (excess + dv_dot(solid, axis, opening) - dv_dot(solid, yielded, base));
     row->pull += more;
     row->force =
-        dv_add(solid, sym_apply(solid, relief, dv_add(solid, law.base, law.stiffness, opening)), more, axis);
+        dv_add(solid, sym_apply(solid, relief, dv_add(solid, base, law.stiffness, opening)), more, axis);
     row->pull_by_shift = dv_scale(solid, mass, axis);
     row->force_by_shift = sym_add_outer(solid, sym_scale(solid, law.stiffness, relief), mass, axis);
 }
@@ -208,7 +213,7 @@ KD_ALWAYS_INLINE void sweep_down(bool solid, const chain_system *c) {
     kd_dvec drift = {0};
     for (uint32_t i = 0; i < c->links; i++) {
         kd_chain_row *row = &c->rows[i], *next = row + 1;
-        solve_link(solid, &c->nodes[i], row, add_mobility(solid, c, i + 1, mobility),
+        solve_link(solid, c, i, add_mobility(solid, c, i + 1, mobility),
                    dv_sub(solid, dv_sub(solid, row->free_gap, row->gap), drift));
         drift = dv_scale(solid, -1, shift_under(solid, c, i + 1, row->force));
         kd_symmetric bound = row->force_by_shift;
@@ -283,7 +288,7 @@ KD_ALWAYS_INLINE void solve_chain(bool solid, chain_system c, uint32_t rounds) {
     last->pull = 0;
     for (uint32_t i = 0; i < c.links; i++)
         load_link(solid, &c, i);
-    for (uint32_t round = 0; round < rounds; round++) {
+    for (; c.round < rounds; c.round++) {
         if (c.supported)
             weigh_supports(solid, &c);
         sweep_down(solid, &c);

@@ -16,7 +16,7 @@ typedef struct kd_chain_node {
 
 typedef struct kd_chain {
     uint32_t first, links; // it has one node more
-    double reach; // its greatest length; infinite if a link has compliance
+    double reach;          // its greatest length; infinite if a link has compliance
     bool on_junction;      // an end of it is a particle that other links move too
 } kd_chain;
 
