@@ -58,7 +58,7 @@ static void removing_particle(kd_world *world, uint32_t index) {
 
 static void read_particle(const kd_world *world, uint32_t index, float alpha, kd_motion *motion) {
     const kd_particle *particle = kd_particle_at(world, index);
-    motion->position = kd_place_round(kd_place_add(particle->position, v3_scale(alpha - 1, particle->moved)));
+    motion->position = kd_drawn_at(particle, alpha);
     motion->velocity = particle->velocity;
     motion->mass = particle->mass;
     motion->pinned = particle->flags & KD_PINNED;

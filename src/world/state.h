@@ -55,6 +55,11 @@ static inline kd_particle *kd_particle_at(const kd_world *world, uint32_t index)
     return (kd_particle *)KD_TABLE(world, PARTICLE)->records + index;
 }
 
+// Where it was, `alpha` of the way through the last step.
+static inline kd_vec3 kd_drawn_at(const kd_particle *particle, float alpha) {
+    return kd_place_round(kd_place_add(particle->position, v3_scale(alpha - 1, particle->moved)));
+}
+
 static inline kd_link *kd_link_at(const kd_world *world, uint32_t index) {
     return (kd_link *)KD_TABLE(world, LINK)->records + index;
 }
