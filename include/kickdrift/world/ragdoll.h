@@ -2,6 +2,14 @@
 // elbows bend one way. In 2D it is seen from the side.
 //
 // It collides with everything but itself. It has no hands or feet beyond the round ends of its limbs.
+//
+// The ranges, in degrees:
+//               2D                       3D
+//   waist       50 forward, 20 back      the same, 25 to each side, and the shoulders turn 35 from the hips
+//   neck        50 forward, 35 back      about the same, and 35 to each side
+//   shoulder    170 forward, 55 back     within 95 of out, forward and a little down; 20 across the body
+//   hip         115 forward, 25 back     about the same, 45 out and 15 in
+//   elbow, knee 0 to 140                 the same, in a plane that twists by 60 (elbow) or 35 (knee) each way
 #ifndef KICKDRIFT_WORLD_RAGDOLL_H
 #define KICKDRIFT_WORLD_RAGDOLL_H
 

@@ -52,29 +52,37 @@ static void add(rigger *rig, const kd_angle *angle) {
         rig->status = kd_add_angle(rig->world, angle, NULL);
 }
 
-static void lock(rigger *rig, kd_angle angle) {
+// Holds an angle as it is; rigidly, unless it has compliance.
+static void hold(rigger *rig, kd_angle angle) {
     angle.min = angle.max = kd_present_angle(rig->world, &angle);
     add(rig, &angle);
 }
 
-// Damping and tone are in proportion to the inertia of the bone's tip, so they suit a body of any size.
+// Of a bone's tip. Damping and tone are in proportion to it, so they suit a body of any size.
+static float inertia_of(const rigger *rig, const kd_angle *angle) {
+    const kd_particle *tip = kd_particle_at(rig->world, angle->particles[1]);
+    kd_vec3 bone = kd_place_sub(tip->position, kd_particle_at(rig->world, angle->particles[0])->position);
+    return tip->mass * v3_dot(bone, bone);
+}
+
+static void tone(rigger *rig, kd_angle angle) {
+    float rate = 360 * DEGREE * rig->def->joint_frequency, stiffness = rate * rate * inertia_of(rig, &angle);
+    if (stiffness > 0) {
+        angle.compliance = kd_minf(1 / stiffness, KD_LARGEST);
+        hold(rig, angle);
+    }
+}
+
 static void limit(rigger *rig, kd_angle angle, range allowed) {
-    const kd_particle *tip = kd_particle_at(rig->world, angle.particles[1]);
-    kd_vec3 bone = kd_place_sub(tip->position, kd_particle_at(rig->world, angle.particles[0])->position);
-    float inertia = tip->mass * v3_dot(bone, bone), rate = 360 * DEGREE * rig->def->joint_frequency;
+    if (kd_is_planar(rig->world))
+        tone(rig, angle);
     angle.min = allowed.min * DEGREE;
-    angle.max = kd_minf(allowed.max * DEGREE, (float)KD_PI);
+    angle.max = allowed.max * DEGREE;
     float present = kd_present_angle(rig->world, &angle);
-    kd_angle tone = angle;
     angle.min = kd_minf(angle.min, present);
     angle.max = kd_maxf(angle.max, present);
-    angle.damping = kd_minf(rig->def->joint_damping * inertia, KD_LARGEST);
+    angle.damping = kd_minf(rig->def->joint_damping * inertia_of(rig, &angle), KD_LARGEST);
     add(rig, &angle);
-    if (rate * rate * inertia > 0) {
-        tone.min = tone.max = present;
-        tone.compliance = kd_minf(1 / (rate * rate * inertia), KD_LARGEST);
-        add(rig, &tone);
-    }
 }
 
 static kd_angle between(const rigger *rig, kd_ragdoll_joint base_from, kd_ragdoll_joint base_to,
@@ -98,7 +106,7 @@ static void limit_in_plane(rigger *rig, float facing) {
         kd_ragdoll_joint root = limb->root, end = limb->is_arm ? JOINT(NECK) : JOINT(PELVIS);
         kd_angle swing = limb->is_arm ? between(rig, end, JOINT(WAIST), root, root + 1)
                                       : between(rig, JOINT(WAIST), end, root, root + 1);
-        lock(rig, between(rig, JOINT(WAIST), end, JOINT(WAIST), root));
+        hold(rig, between(rig, JOINT(WAIST), end, JOINT(WAIST), root));
         limit(rig, swing, mirrored(limb->is_arm ? (range){-55, 170} : (range){-25, 115}, facing));
         limit(rig, between(rig, root, root + 1, root + 1, root + 2),
               mirrored((range){0, MOST_FLEXION}, limb->is_arm ? facing : -facing));
@@ -113,16 +121,34 @@ static kd_angle in_frame(const rigger *rig, const kd_trunk *trunk, kd_ragdoll_jo
                       .gauge = {KD_ANGLE_FRAMED, kd_in_trunk(trunk, direction)}};
 }
 
-// How far the lower bone is twisted past the limb's range, as an animation may have it.
-static double excess_twist(const rigger *rig, const kd_limb *limb, kd_limb_axes axes) {
-    const kd_ragdoll_joint *corners = limb->trunk->corners, root = limb->root;
+// Of the lower bone of a limb. `direction` is in the kd_frame of its trunk.
+static kd_angle carried(const rigger *rig, const kd_limb *limb, kd_vec3 direction) {
+    kd_angle angle = in_frame(rig, limb->trunk, limb->root + 1, limb->root + 2, direction);
+    angle.gauge = (kd_angle_gauge){KD_ANGLE_CARRIED, direction, kd_axes_of_limb(limb).neutral};
+    angle.particles[5] = rig->joints[limb->root];
+    return angle;
+}
+
+// Where a bone points now, in the kd_frame of a trunk.
+static kd_vec3 heading(const rigger *rig, const kd_trunk *trunk, kd_ragdoll_joint from, kd_ragdoll_joint to) {
+    const kd_ragdoll_joint *corners = trunk->corners;
     kd_frame frame =
         kd_frame_of((kd_vec3){0}, bone_of(rig, corners[0], corners[1]), bone_of(rig, corners[0], corners[2]));
-    kd_vec3 upper = v3_unit_or(kd_frame_to_local(frame, bone_of(rig, root, root + 1)), axes.neutral);
-    kd_vec3 lower = v3_unit_or(kd_frame_to_local(frame, bone_of(rig, root + 1, root + 2)), upper);
-    if (v3_dot(upper, lower) > 0.95f) // too straight to tell
+    return v3_unit_or(kd_frame_to_local(frame, bone_of(rig, from, to)), (kd_vec3){0, 1, 0});
+}
+
+// Where the lower bone would point if the upper were swung to neutral.
+static kd_vec3 lower_heading(const rigger *rig, const kd_limb *limb) {
+    kd_ragdoll_joint root = limb->root;
+    kd_vec3 swung = kd_swing(heading(rig, limb->trunk, root, root + 1), kd_axes_of_limb(limb).neutral,
+                             heading(rig, limb->trunk, root + 1, root + 2));
+    return v3_unit_or(swung, swung);
+}
+
+// How far the lower bone is twisted past the limb's range, as an animation may have it.
+static double excess_twist(kd_vec3 lower, kd_limb_axes axes) {
+    if (v3_dot(axes.neutral, lower) > 0.95f) // too straight to tell
         return 0;
-    lower = kd_swing(upper, axes.neutral, lower);
     float twist =
         (float)kd_atan2(v3_dot(lower, v3_cross(axes.neutral, axes.flexion)), v3_dot(lower, axes.flexion));
     return twist - kd_clampf(twist, -axes.twist, axes.twist);
@@ -132,15 +158,12 @@ static double excess_twist(const rigger *rig, const kd_limb *limb, kd_limb_axes 
 static void limit_flexion(rigger *rig, const kd_limb *limb) {
     kd_limb_axes axes = kd_axes_of_limb(limb);
     kd_ragdoll_joint root = limb->root;
-    double middle = excess_twist(rig, limb, axes), sine, cosine;
+    double middle = excess_twist(lower_heading(rig, limb), axes), sine, cosine;
     for (int face = -1; face <= 1; face += 2) {
         kd_sincos(middle + face * (KD_PI / 2 - axes.twist), &sine, &cosine);
         kd_vec3 inward = v3_add_scaled(v3_scale((float)cosine, axes.flexion), (float)sine,
                                        v3_cross(axes.neutral, axes.flexion));
-        kd_angle angle = in_frame(rig, limb->trunk, root + 1, root + 2, inward);
-        angle.gauge = (kd_angle_gauge){KD_ANGLE_CARRIED, inward, axes.neutral};
-        angle.particles[5] = rig->joints[root];
-        limit(rig, angle, (range){0, 90});
+        limit(rig, carried(rig, limb, inward), (range){0, 90});
     }
     limit(rig, between(rig, root, root + 1, root + 1, root + 2), (range){0, MOST_FLEXION});
 }
@@ -149,8 +172,8 @@ static void limit_flexion(rigger *rig, const kd_limb *limb) {
 static void limit_in_space(rigger *rig) {
     const kd_vec3 forward = {1, 0, 0}, right = {0, 0, 1};
     for (int i = 0; i < 2; i++) {
-        lock(rig, in_frame(rig, &kd_pelvis, JOINT(WAIST), JOINT(PELVIS), i ? right : forward));
-        lock(rig, in_frame(rig, &kd_chest, JOINT(WAIST), JOINT(NECK), i ? right : forward));
+        hold(rig, in_frame(rig, &kd_pelvis, JOINT(WAIST), JOINT(PELVIS), i ? right : forward));
+        hold(rig, in_frame(rig, &kd_chest, JOINT(WAIST), JOINT(NECK), i ? right : forward));
     }
     limit(rig, in_frame(rig, &kd_pelvis, JOINT(WAIST), JOINT(NECK), unit(0.27f, 1, 0)), (range){0, 35});
     limit(rig, in_frame(rig, &kd_pelvis, JOINT(WAIST), JOINT(NECK), right), (range){65, 115});
@@ -167,11 +190,28 @@ static void limit_in_space(rigger *rig) {
     }
 }
 
+static void tone_bone(rigger *rig, const kd_trunk *trunk, kd_ragdoll_joint from, kd_ragdoll_joint to) {
+    tone(rig, in_frame(rig, trunk, from, to, kd_in_trunk(trunk, heading(rig, trunk, from, to))));
+}
+
+// Each bone is drawn to one direction. Springs on the angles of the limits would allow its mirror image too.
+static void tone_in_space(rigger *rig) {
+    tone_bone(rig, &kd_pelvis, JOINT(WAIST), JOINT(NECK));
+    tone_bone(rig, &kd_pelvis, JOINT(LEFT_SHOULDER), JOINT(RIGHT_SHOULDER));
+    tone_bone(rig, &kd_chest, JOINT(NECK), JOINT(HEAD));
+    for (const kd_limb *limb = kd_limbs; limb < kd_limbs + KD_COUNT_OF(kd_limbs); limb++) {
+        tone_bone(rig, limb->trunk, limb->root, limb->root + 1);
+        tone(rig, carried(rig, limb, lower_heading(rig, limb)));
+    }
+}
+
 kd_status kd_limit_ragdoll(kd_world *world, const kd_ragdoll_def *def, const uint32_t *joints, float facing) {
     rigger rig = {world, def, joints};
-    if (kd_is_planar(world))
+    if (kd_is_planar(world)) {
         limit_in_plane(&rig, facing);
-    else
+    } else {
+        tone_in_space(&rig);
         limit_in_space(&rig);
+    }
     return rig.status;
 }

@@ -100,7 +100,8 @@ static void hold_within_limits(kd_step *step, const row *r, const reading *befor
     float softness = r->compliance / (step->h * step->h);
     float mixed = response(step, r, before, &now), present = response(step, r, &now, &now);
     bool agrees = mixed > 0 && (mixed / own) * (mixed / present) > LEAST_AGREEMENT;
-    float yield = agrees ? mixed : present;
+    float undamped = 1 / (1 + r->damping * step->h * own); // the share of a push that the damper leaves
+    float yield = undamped * (agrees ? mixed : present);
     if (!(yield > 0))
         return;
 
@@ -111,7 +112,7 @@ static void hold_within_limits(kd_step *step, const row *r, const reading *befor
     float resistance = lateness * yield + softness, most = LARGEST_TURN / yield;
     float size = (kd_clampf(angle, r->min, r->max) - angle) / resistance;
     if (size != 0)
-        push(step, r, kd_clampf(size, -most, most), agrees ? before : &now);
+        push(step, r, undamped * kd_clampf(size, -most, most), agrees ? before : &now);
 }
 
 static void solve_row(kd_step *step, const row *r) {
