@@ -132,7 +132,7 @@ static bool particle_is_sound(const kd_world *world, uint32_t index) {
     return v3_is_finite(kd_place_round(p->position)) && v3_is_finite(p->velocity) && v3_is_finite(p->moved) &&
            v3_is_finite(p->force) && v3_is_finite(p->goal) &&
            kd_is_within(p->mass, KD_LEAST_MASS, KD_LARGEST) && kd_is_size(p->radius) && kd_is_size(p->drag) &&
-           kd_is_material(p->material) && p->still_time >= 0 &&
+           kd_is_material(p->material) && p->still_time >= 0 && p->calm_time >= 0 &&
            (!asleep ||
             (!(p->flags & KD_PINNED) && kd_table_holds(KD_TABLE(world, PARTICLE), p->next_sleeper)));
 }

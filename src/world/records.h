@@ -51,7 +51,8 @@ typedef struct kd_particle {
     // Worked out afresh after a restore.
     uint32_t first_link;       // its links, from the highest index down
     uint32_t constraint_count; // of the kinds that have `members`
-    uint32_t unused;
+
+    float calm_time; // as still_time, under the lower speed of what only hangs
 } kd_particle;
 
 enum {

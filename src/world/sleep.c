@@ -15,7 +15,7 @@ enum {
 
 static void set_asleep(kd_world *world, kd_particle *particle, bool asleep) {
     particle->flags ^= KD_ASLEEP;
-    particle->still_time = 0;
+    particle->still_time = particle->calm_time = 0;
     world->awake += asleep ? -1 : 1;
     world->roster.stale = true;
     world->plan.stale |= kd_is_bound(particle);
@@ -188,11 +188,13 @@ uint32_t kd_list_joined(kd_world *world, uint32_t particle, uint32_t *joined, bo
 static bool time_stillness(kd_world *world) {
     const kd_settings *settings = &world->contents.settings;
     float reach = settings->sleep_speed * settings->units_per_metre * world->step.dt;
+    float calm_reach = HANGING_SHARE_OF_SPEED * reach;
     bool any = false;
     for (uint32_t mover = 0; mover < world->roster.count; mover++) {
         kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
-        bool still = kd_is_awake(particle) && v3_dot(particle->moved, particle->moved) <= reach * reach;
-        particle->still_time = still ? particle->still_time + world->step.dt : 0;
+        float square = kd_is_awake(particle) ? v3_dot(particle->moved, particle->moved) : INFINITY;
+        particle->still_time = square <= reach * reach ? particle->still_time + world->step.dt : 0;
+        particle->calm_time = square <= calm_reach * calm_reach ? particle->calm_time + world->step.dt : 0;
         any |= particle->still_time >= SECONDS_BEFORE_SLEEP;
     }
     return any;
@@ -201,14 +203,12 @@ static bool time_stillness(kd_world *world) {
 // An island that touches nothing has no friction to stop it. If it hangs, it must have been much slower all
 // the while, or it would freeze at the top of a swing; if it floats, it must be quite still.
 static void restart_unsupported(kd_world *world, islands *sets) {
-    const kd_settings *settings = &world->contents.settings;
-    float reach = HANGING_SHARE_OF_SPEED * settings->sleep_speed * settings->units_per_metre * world->step.dt;
     for (uint32_t mover = 0; mover < world->roster.count; mover++) {
         kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
         uint32_t *traits = &sets->traits[root_of(sets, mover)];
         if (*traits & TOUCHING)
             continue;
-        if (*traits & HANGING ? v3_dot(particle->moved, particle->moved) > reach * reach : *traits & MOVING) {
+        if (*traits & HANGING ? particle->calm_time < SECONDS_BEFORE_SLEEP : *traits & MOVING) {
             particle->still_time = 0;
             *traits |= RESTLESS;
         }
