@@ -32,6 +32,13 @@ if(GSL_FOUND)
   add_peer(gsl gsl.c GSL::gsl)
 endif()
 
+find_library(CHIPMUNK_LIBRARY chipmunk)
+find_path(CHIPMUNK_INCLUDE_DIR chipmunk/chipmunk.h)
+if(CHIPMUNK_LIBRARY AND CHIPMUNK_INCLUDE_DIR)
+  add_peer(chipmunk chipmunk.c ${CHIPMUNK_LIBRARY})
+  target_include_directories(peer_chipmunk SYSTEM PRIVATE ${CHIPMUNK_INCLUDE_DIR})
+endif()
+
 check_language(CXX)
 find_path(ODEINT_INCLUDE_DIR boost/numeric/odeint.hpp)
 if(CMAKE_CXX_COMPILER AND ODEINT_INCLUDE_DIR)

@@ -72,3 +72,17 @@ void *bench_allocate(size_t count, size_t size) {
         give_up("out of memory");
     return memory;
 }
+
+static void *allocate_counted(size_t size, void *bytes) {
+    *(size_t *)bytes += size;
+    return malloc(size);
+}
+
+static void release_counted(void *memory, void *bytes) {
+    (void)bytes;
+    free(memory);
+}
+
+kd_allocator bench_counting_allocator(size_t *bytes) {
+    return (kd_allocator){allocate_counted, release_counted, bytes};
+}

@@ -35,9 +35,14 @@ void bench_compare(const bench_work *work, const bench_side *ours, const bench_s
 void bench_check(kd_status status);
 void *bench_allocate(size_t count, size_t size);
 
+// Adds the size of each allocation to `*bytes`.
+kd_allocator bench_counting_allocator(size_t *bytes);
+
 // The benchmarks, which main.c lists.
 void bench_gravity(void);
 void bench_oscillators(void);
 void bench_kepler(void);
 void bench_springs(void);
 void bench_particles(void);
+void bench_chain(void);
+void bench_scaling(void);

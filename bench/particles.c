@@ -84,16 +84,6 @@ static bare_arrays copy_particles(kd_particles p) {
     return (bare_arrays){p.count, to[0], to[1], to[2], to[3], to[4], to[5], to[6]};
 }
 
-static void *allocate_counted(size_t size, void *bytes) {
-    *(size_t *)bytes += size;
-    return malloc(size);
-}
-
-static void release_counted(void *memory, void *bytes) {
-    (void)bytes;
-    free(memory);
-}
-
 void bench_particles(void) {
     const bench_work work = {
         .title = "1,000,000 particles with gravity and drag, 1% replaced in each of 10 frames",
@@ -104,7 +94,7 @@ void bench_particles(void) {
         .rounds = 20};
     size_t bytes = 0;
     kd_emitter_def def = kd_emitter_default();
-    def.host.allocator = (kd_allocator){allocate_counted, release_counted, &bytes};
+    def.host.allocator = bench_counting_allocator(&bytes);
     def.capacity = COUNT + COUNT / 50;
     def.rate = COUNT / MEAN_LIFE;
     def.life =

@@ -9,7 +9,7 @@ kd_world_def kd_world_default(void) {
         .capacity = {.particles = 1024, .links = 2048, .constraints = 256, .contacts = 2048},
         .units_per_metre = 1,
         .gravity = {0, -9.81f, 0},
-        .solver = {.substeps = 8, .chain_rounds = 4, .tethers = true},
+        .solver = {.substeps = 8, .chain_rounds = 16, .tethers = true},
         .sleep = true,
         .sleep_speed = 0.05f,
         .parting_speed = 3,
