@@ -11,8 +11,8 @@ typedef struct benchmark {
 
 static const benchmark benchmarks[] = {
     {"gravity", bench_gravity}, {"oscillators", bench_oscillators}, {"kepler", bench_kepler},
-    {"springs", bench_springs}, {"particles", bench_particles},
-{"chain", bench_chain}, {"scaling", bench_scaling},
+    {"springs", bench_springs}, {"particles", bench_particles},     {"chain", bench_chain},
+    {"scaling", bench_scaling},
 };
 
 static const benchmark *find_benchmark(const char *name) {

@@ -9,7 +9,7 @@
 #define DT (1.0 / 60)
 #define STEPS 5
 #define SIDE 16 // of a cloth
-#define FEW 16 // objects
+#define FEW 16  // objects
 #define MANY (10 * FEW)
 #define MOST_GROWTH 12.0
 #define MOST_SHARE_ASLEEP 0.02
@@ -74,7 +74,8 @@ static void make_crowd(crowd *self, builder *add, int count, bool swinging) {
 }
 
 static void report(const char *what, double ratio, double most, bool valid) {
-    printf("  %s: %.3gx, target at most %gx, %s\n", what, ratio, most, valid && ratio <= most ? "met" : "MISSED");
+    printf("  %s: %.3gx, target at most %gx, %s\n", what, ratio, most,
+           valid && ratio <= most ? "met" : "MISSED");
 }
 
 static void measure_crowds(const char *title, builder *add) {
@@ -98,7 +99,8 @@ static void measure_crowds(const char *title, builder *add) {
     bench_measure(&work, sides, KD_COUNT_OF(sides));
     bool valid = sides[0].reached_error + sides[1].reached_error + sides[2].reached_error == 0;
     report("time for ten times as many", sides[1].seconds / sides[0].seconds, MOST_GROWTH, valid);
-    report("memory for ten times as many", (double)crowds[1].bytes / (double)crowds[0].bytes, MOST_GROWTH, valid);
+    report("memory for ten times as many", (double)crowds[1].bytes / (double)crowds[0].bytes, MOST_GROWTH,
+           valid);
     report("time asleep", sides[2].seconds / sides[1].seconds, MOST_SHARE_ASLEEP, valid);
     for (size_t i = 0; i < KD_COUNT_OF(crowds); i++)
         kd_world_destroy(crowds[i].world);

@@ -9,9 +9,11 @@ void chipmunk_swing_chain(int substeps, chain_trace *trace) {
     cpBody *bodies[CHAIN_LINKS + 1] = {cpSpaceGetStaticBody(space)};
     cpConstraint *joints[CHAIN_LINKS];
     for (int i = 1; i <= CHAIN_LINKS; i++) {
-        bodies[i] = cpSpaceAddBody(space, cpBodyNew(i < CHAIN_LINKS ? CHAIN_PARTICLE_MASS : CHAIN_LOAD, INFINITY));
+        bodies[i] =
+            cpSpaceAddBody(space, cpBodyNew(i < CHAIN_LINKS ? CHAIN_PARTICLE_MASS : CHAIN_LOAD, INFINITY));
         cpBodySetPosition(bodies[i], cpv(i * CHAIN_LENGTH / CHAIN_LINKS, 0));
-        joints[i - 1] = cpSpaceAddConstraint(space, cpPinJointNew(bodies[i - 1], bodies[i], cpvzero, cpvzero));
+        joints[i - 1] =
+            cpSpaceAddConstraint(space, cpPinJointNew(bodies[i - 1], bodies[i], cpvzero, cpvzero));
     }
     for (int step = 0; step < CHAIN_STEPS; step++) {
         for (int substep = 0; substep < substeps; substep++)

@@ -110,7 +110,7 @@ static kd_status reserve_capacity(kd_world *world) {
     bool reserved =
         reserve_arena(world, &world->roster.memory, (appetite){.particle = 12}) &&
         reserve_arena(world, &world->plan.memory,
-                      (appetite){.particle = 160, .link = 192, .constraint = 192}) &&
+                      (appetite){.particle = 640, .link = 192, .constraint = 192}) &&
         reserve_arena(world, &world->step.memory,
                       (appetite){.particle = 384, .link = 256, .constraint = 128, .contact = 512});
     return reserved ? KD_OK : kd_out_of_memory();

@@ -148,8 +148,8 @@ TEST(a_rope_that_whips_or_snaps_tight_gains_no_energy) {
         rope r = add_rope(restless_world(dimensions), def);
         if (trial % 3 == 0)
             make_string(r);
-        kd_vec3 flick = {(float)kd_random_between(&random, -10, 10), (float)kd_random_between(&random, -10, 10),
-                         dimensions == 3 ? 5 : 0};
+        kd_vec3 flick = {(float)kd_random_between(&random, -10, 10),
+                         (float)kd_random_between(&random, -10, 10), dimensions == 3 ? 5 : 0};
         EXPECT_OK(kd_world_set_velocity(r.world, r.at[links], flick));
         double scale = (load + 0.1 * links) * G * 5 + load * v3_dot(flick, flick) / 2;
         record seen = watch(r, 5, 3);
@@ -164,7 +164,8 @@ TEST(each_link_bears_the_weight_below_it_in_whatever_order_it_was_built) {
     kd_id at[11], links[10];
     for (int i = 0; i < 11; i++) {
         int k = i * 7 % 11;
-        at[k] = k ? add_particle(world, (kd_vec3){0, (float)-k}, k == 10 ? 1000 : 1) : add_pin(world, (kd_vec3){0});
+        at[k] = k ? add_particle(world, (kd_vec3){0, (float)-k}, k == 10 ? 1000 : 1)
+                  : add_pin(world, (kd_vec3){0});
     }
     for (int i = 0; i < 10; i++) {
         int k = i * 3 % 10;
@@ -223,7 +224,8 @@ TEST(a_rope_too_short_for_its_pins_lies_straight_and_even) {
 TEST(a_teleported_pin_drags_its_rope_and_does_not_fling_it) {
     for (int pins = 1; pins <= 2; pins++) {
         kd_world *world = restless_world(2);
-        rope r = pins == 1 ? add_rope(world, hung((kd_vec3){0, -13}, 30, 0.1f, 10)) : add_bridge(world, 10, 13, 30);
+        rope r = pins == 1 ? add_rope(world, hung((kd_vec3){0, -13}, 30, 0.1f, 10))
+                           : add_bridge(world, 10, 13, 30);
         EXPECT_OK(kd_world_teleport(world, r.at[0], (kd_vec3){-2, 3}));
         EXPECT_OK(kd_world_step(world, DT));
         EXPECT_NEAR(length_of(r), 13, 1e-3);
