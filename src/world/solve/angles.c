@@ -1,4 +1,5 @@
-// Holds angles within their limits, one after another.
+// Holds angles within their limits, one after another and then back again. One sweep alone is not symmetric,
+// and feeds energy to stiff angles that share particles.
 //
 // A correction follows the gradient as the substep began (SHAKE: Ryckaert, Ciccotti and Berendsen 1977),
 // which keeps angular momentum exactly and takes no energy from a swing. Where the gradient has since turned
@@ -10,22 +11,29 @@
 #define LARGEST_TURN 0.5f     // in one correction, since a gradient says little about more
 #define CLEARANCE 0.05f       // from a limit, beyond which a first-order guess shows that it is not reached
 
-typedef struct row {
-    kd_angle_gauge gauge;
-    float min, max, compliance, damping;
-    uint32_t movers[POINTS], mover_count; // each only once
-    uint8_t mover_of_point[POINTS];
-} row;
-
-typedef struct angles {
-    KD_LIST(row) rows;
-} angles;
-
 // An angle and its gradient by each of a row's movers.
 typedef struct reading {
     float angle;
     kd_vec3 gradient[POINTS];
 } reading;
+
+typedef struct row {
+    kd_angle_gauge gauge;
+    float min, max, compliance, damping;
+    uint32_t movers[POINTS], mover_count; // each only once
+    uint8_t mover_of_point[POINTS];
+
+    // For one substep the angle is taken as line.angle + remainder + line.gradient . (shift - before).
+    reading line;
+    float remainder;
+    float yield;    // the turn that a unit push gives
+    float lateness; // the share of the substep's turn that the limits feel
+    float pushed;   // so far
+} row;
+
+typedef struct angles {
+    KD_LIST(row) rows;
+} angles;
 
 static row row_of(const kd_world *world, const kd_angle *angle) {
     row made = {angle->gauge, angle->min, angle->max, angle->compliance, angle->damping};
@@ -81,56 +89,61 @@ static float response(const kd_step *step, const row *r, const reading *a, const
     return sum;
 }
 
-static void push(kd_step *step, const row *r, float size, const reading *along) {
-    for (uint32_t i = 0; i < r->mover_count; i++)
-        kd_push(step, r->movers[i], size, along->gradient[i]);
-}
-
 // In this substep, to first order.
-static float turn_so_far(const kd_step *step, const row *r, const reading *before) {
+static float turn_so_far(const kd_step *step, const row *r) {
     float turn = 0;
     for (uint32_t i = 0; i < r->mover_count; i++)
-        turn += v3_dot(before->gradient[i],
+        turn += v3_dot(r->line.gradient[i],
                        v3_sub(step->shift[r->movers[i]].xyz, step->before[r->movers[i]].xyz));
     return turn;
 }
 
-static void hold_within_limits(kd_step *step, const row *r, const reading *before, float own) {
-    reading now = read_row(step, r, step->shift, before->angle);
-    float softness = r->compliance / (step->h * step->h);
-    float mixed = response(step, r, before, &now), present = response(step, r, &now, &now);
-    bool agrees = mixed > 0 && (mixed / own) * (mixed / present) > LEAST_AGREEMENT;
-    float undamped = 1 / (1 + r->damping * step->h * own); // the share of a push that the damper leaves
-    float yield = undamped * (agrees ? mixed : present);
-    if (!(yield > 0))
-        return;
+static void linearise(const kd_step *step, row *r) {
+    r->line = read_row(step, r, step->before, (r->min + r->max) / 2);
+    r->yield = response(step, r, &r->line, &r->line);
+    r->remainder = r->pushed = 0;
 
     // A stiff spring acts by the angle at the end of the substep, which is stable. A soft one acts by that
     // at its start, which loses no energy.
-    float lateness = agrees ? yield / (yield + softness) : 1;
-    float angle = before->angle + lateness * (now.angle - before->angle);
-    float resistance = lateness * yield + softness, most = LARGEST_TURN / yield;
-    float size = (kd_clampf(angle, r->min, r->max) - angle) / resistance;
-    if (size != 0)
-        push(step, r, undamped * kd_clampf(size, -most, most), agrees ? before : &now);
+    r->lateness = r->yield > 0 ? r->yield / (r->yield + r->compliance / (step->h * step->h)) : 1;
+
+    float start = r->line.angle, reach = 2 * fabsf(turn_so_far(step, r)) + CLEARANCE;
+    if (start - reach > r->min && start + reach < r->max)
+        return;
+    reading now = read_row(step, r, step->shift, start);
+    float mixed = response(step, r, &r->line, &now), present = response(step, r, &now, &now);
+    if (!(mixed > 0 && (mixed / r->yield) * (mixed / present) > LEAST_AGREEMENT)) {
+        r->line = now;
+        r->line.angle = start;
+        r->yield = present;
+        r->lateness = 1;
+    }
+    r->remainder = now.angle - start - turn_so_far(step, r);
 }
 
-static void solve_row(kd_step *step, const row *r) {
-    reading before = read_row(step, r, step->before, (r->min + r->max) / 2);
-    float own = response(step, r, &before, &before), turn = turn_so_far(step, r, &before);
-    if (r->damping > 0) {
-        float drag = r->damping * step->h;
-        push(step, r, -drag * turn / (1 + drag * own), &before);
-    }
-    float reach = 2 * fabsf(turn) + CLEARANCE;
-    if (before.angle - reach < r->min || before.angle + reach > r->max)
-        hold_within_limits(step, r, &before, own);
+// Takes back the row's earlier push, and gives the one that its damper and its limits now ask for together.
+static void correct(kd_step *step, row *r) {
+    if (!(r->yield > 0))
+        return;
+    float drag = r->damping * step->h, undamped = 1 / (1 + drag * r->yield);
+    float turn = undamped * (turn_so_far(step, r) - r->yield * r->pushed);
+    float angle = r->line.angle + r->lateness * (r->remainder + turn);
+    float resistance = r->lateness * r->yield + r->compliance / (undamped * step->h * step->h);
+    float by_limits = (kd_clampf(angle, r->min, r->max) - angle) / resistance, most = LARGEST_TURN / r->yield;
+    float push = kd_clampf(by_limits, -most, most) - drag * turn;
+    for (uint32_t i = 0; i < r->mover_count && push != r->pushed; i++)
+        kd_push(step, r->movers[i], push - r->pushed, r->line.gradient[i]);
+    r->pushed = push;
 }
 
 static void solve_angles(kd_world *world, void *self) {
     const angles *stage = self;
-    for (uint32_t i = 0; i < stage->rows.count; i++)
-        solve_row(&world->step, &stage->rows.items[i]);
+    for (uint32_t i = 0; i < stage->rows.count; i++) {
+        linearise(&world->step, &stage->rows.items[i]);
+        correct(&world->step, &stage->rows.items[i]);
+    }
+    for (uint32_t i = stage->rows.count; i-- > 0;)
+        correct(&world->step, &stage->rows.items[i]);
 }
 
 const kd_stage kd_angle_stage = {.size = sizeof(angles), .plan = plan_angles, .solve = solve_angles};
