@@ -60,6 +60,8 @@ extern const kd_kind_type kd_particle_type;
 extern const kd_kind_type kd_link_type;
 extern const kd_kind_type kd_angle_type;
 extern const kd_kind_type kd_bend_type;
+extern const kd_kind_type kd_volume_type;
+extern const kd_kind_type kd_cluster_type;
 extern const kd_kind_type kd_collider_type;
 extern const kd_kind_type kd_object_type;
 extern const kd_kind_type kd_grab_type;

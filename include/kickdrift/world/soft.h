@@ -77,7 +77,7 @@ typedef struct kd_soft_def {
     float radius; ///< Of a blob. Default 0.5.
     kd_vec3 size; ///< Of a jelly; z is not read in 2D. Default (1, 1, 1).
 
-    /// How many links span a jelly's longest side, or about a quarter of the way round a blob. At least 1.
+    /// How many links span a jelly's longest side, or about one radius along a blob's skin. At least 1.
     /// Default 4. A ring's members run anticlockwise from +x; a box's along x, then y, then z.
     int resolution;
 

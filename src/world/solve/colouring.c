@@ -10,25 +10,26 @@ static uint8_t lowest_free(uint32_t taken) {
     return colour;
 }
 
-static uint8_t take_colour(uint32_t *taken, kd_bond pair) {
-    uint32_t unshared = 0;
-    uint32_t *at_a = pair.a == KD_NONE ? &unshared : &taken[pair.a];
-    uint32_t *at_b = pair.b == KD_NONE ? &unshared : &taken[pair.b];
-    uint32_t either = *at_a | *at_b, lowest_clear_bit = ~either & (either + 1);
-    *at_a |= lowest_clear_bit;
-    *at_b |= lowest_clear_bit;
-    return lowest_free(either);
+static uint8_t take_colour(uint32_t *taken, const uint32_t *group, uint32_t size) {
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < size; i++)
+        any |= group[i] == KD_NONE ? 0 : taken[group[i]];
+    uint32_t lowest_clear_bit = ~any & (any + 1);
+    for (uint32_t i = 0; i < size; i++)
+        if (group[i] != KD_NONE)
+            taken[group[i]] |= lowest_clear_bit;
+    return lowest_free(any);
 }
 
-bool kd_colour_pairs(kd_colouring *colouring, const kd_bond *pairs, uint32_t count, uint32_t member_count,
-                     kd_arena *memory, kd_arena *scratch) {
+bool kd_colour_groups(kd_colouring *colouring, const uint32_t *members, uint32_t size, uint32_t count,
+                      uint32_t member_count, kd_arena *memory, kd_arena *scratch) {
     uint32_t *taken = KD_TAKE(scratch, uint32_t, member_count);
     uint8_t *colour_of = KD_TAKE(scratch, uint8_t, count);
     if (!taken || !colour_of)
         return false;
     uint32_t sizes[KD_COLOURS + 1] = {0}, next_lane[KD_COLOURS + 1];
     for (uint32_t i = 0; i < count; i++) {
-        colour_of[i] = take_colour(taken, pairs[i]);
+        colour_of[i] = take_colour(taken, members + (size_t)i * size, size);
         sizes[colour_of[i]]++;
     }
 
@@ -46,4 +47,9 @@ bool kd_colour_pairs(kd_colouring *colouring, const kd_bond *pairs, uint32_t cou
     for (uint32_t i = 0; i < count; i++)
         colouring->pair_in[next_lane[colour_of[i]]++] = i;
     return true;
+}
+
+bool kd_colour_pairs(kd_colouring *colouring, const kd_bond *pairs, uint32_t count, uint32_t member_count,
+                     kd_arena *memory, kd_arena *scratch) {
+    return kd_colour_groups(colouring, (const uint32_t *)pairs, 2, count, member_count, memory, scratch);
 }

@@ -23,3 +23,7 @@ typedef struct kd_colouring {
 // False when out of memory.
 bool kd_colour_pairs(kd_colouring *colouring, const kd_bond *pairs, uint32_t count, uint32_t member_count,
                      kd_arena *memory, kd_arena *scratch);
+
+// The same for constraints on `size` members each.
+bool kd_colour_groups(kd_colouring *colouring, const uint32_t *members, uint32_t size, uint32_t count,
+                      uint32_t member_count, kd_arena *memory, kd_arena *scratch);

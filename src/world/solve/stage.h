@@ -80,6 +80,10 @@ extern const kd_stage kd_tether_stage;
 extern const kd_stage kd_grab_stage;
 extern const kd_stage kd_chain_stage;
 extern const kd_stage kd_angle_stage;
+extern const kd_stage kd_bend_stage;
+extern const kd_stage kd_volume_stage;
+extern const kd_stage kd_cluster_stage;
+extern const kd_stage kd_wind_stage;
 extern const kd_stage kd_break_stage;
 
 // From mover a to mover b, as the step began.

@@ -6,6 +6,7 @@
 // In the order in which they act. What comes later has the last word, so contacts follow all constraints.
 static const kd_stage *const stages[] = {
     // Forces and grabs.
+    &kd_wind_stage,
     &kd_grab_stage,
 
     // Chains, the links that are left, then tethers.
@@ -15,6 +16,9 @@ static const kd_stage *const stages[] = {
 
     // Angles, bends, volumes and clusters.
     &kd_angle_stage,
+    &kd_bend_stage,
+    &kd_volume_stage,
+    &kd_cluster_stage,
 
     // Contacts.
 

@@ -1,0 +1,116 @@
+// Volumes as things. solve/volumes.c applies their pressure.
+#include "world/check.h"
+#include "world/group.h"
+#include "world/mesh.h"
+
+#include <string.h>
+
+kd_volume_def kd_volume_default(void) {
+    return (kd_volume_def){.volume = KD_AS_BUILT};
+}
+
+// Negative if it runs clockwise.
+static float signed_volume(const kd_world *world, uint32_t index) {
+    const kd_volume *volume = kd_volume_at(world, index);
+    const uint32_t *particles = kd_group_particles(world, KD_KIND_VOLUME, index);
+    double sum = 0;
+    if (kd_is_planar(world)) {
+        for (uint32_t i = 2; i < volume->particle_count; i++)
+            sum += v3_cross(kd_group_arm(world, particles, i - 1), kd_group_arm(world, particles, i)).z;
+        return (float)(sum / 2);
+    }
+    const uint32_t *at = kd_volume_triangles(world, index);
+    for (uint32_t i = 0; i < volume->triangle_count; i++, at += 3)
+        sum += v3_dot(kd_group_arm(world, particles, at[0]),
+                      v3_cross(kd_group_arm(world, particles, at[1]), kd_group_arm(world, particles, at[2])));
+    return (float)(sum / 6);
+}
+
+static kd_status check_filling(float pressure, float compliance, float damping) {
+    KD_REQUIRE(fabsf(pressure) <= KD_LARGEST, "the pressure must be finite and within 1e9");
+    KD_REQUIRE(compliance >= 0, "def.compliance must be 0 or more");
+    KD_REQUIRE_SIZE(damping, "def.damping");
+    return KD_OK;
+}
+
+kd_status kd_world_add_volume(kd_world *world, const kd_volume_def *def, kd_id *volume) {
+    KD_REQUIRE(world && def, "world and def must not be NULL");
+    KD_REQUIRE(def->particles && def->particle_count >= 3, "def.particles must hold at least 3 particles");
+    KD_REQUIRE(def->volume == KD_AS_BUILT || (def->volume >= 0 && isfinite(def->volume)),
+               "def.volume must be finite, and 0 or more");
+    KD_TRY(check_filling(def->pressure, def->compliance, def->damping));
+    uint32_t index, triangles = kd_is_planar(world) ? 0 : (uint32_t)def->triangle_count;
+    if (!kd_is_planar(world)) {
+        KD_TRY(kd_check_indices(def->indices, def->triangle_count, def->particle_count));
+        KD_TRY(kd_check_closed(world, def->indices, triangles, (uint32_t)def->particle_count));
+    }
+    size_t index_bytes = 3 * sizeof(uint32_t) * triangles;
+    KD_TRY(kd_add_group(world, KD_KIND_VOLUME, def->particles, def->particle_count, index_bytes, def->user,
+                        &index));
+    kd_volume *made = kd_volume_at(world, index);
+    *made = (kd_volume){.slot = made->slot,
+                        .particle_count = (uint32_t)def->particle_count,
+                        .triangle_count = triangles,
+                        .pressure = def->pressure,
+                        .compliance = def->compliance,
+                        .damping = def->damping};
+    if (triangles > 0)
+        memcpy(kd_volume_triangles(world, index), def->indices, index_bytes);
+    float built = signed_volume(world, index);
+    made->winding = built < 0 ? -1.0f : 1.0f;
+    made->rest = def->volume == KD_AS_BUILT ? fabsf(built) : def->volume;
+    kd_added(world, KD_KIND_VOLUME, index, volume);
+    return KD_OK;
+}
+
+static kd_status find_volume(const kd_world *world, kd_id id, uint32_t *index) {
+    if (kd_id_kind(id) != KD_KIND_OBJECT)
+        return kd_find(world, id, KD_KIND_VOLUME, index);
+    uint32_t object;
+    KD_TRY(kd_find(world, id, KD_KIND_OBJECT, &object));
+    KD_FOR_EACH (volume, KD_TABLE(world, VOLUME)) {
+        *index = volume;
+        if (kd_volume_at(world, volume)->slot.owner == object)
+            return KD_OK;
+    }
+    KD_FAIL(KD_CODE_INVALID, "the object has no volume");
+}
+
+kd_status kd_world_set_pressure(kd_world *world, kd_id id, float pressure) {
+    uint32_t index;
+    KD_TRY(find_volume(world, id, &index));
+    KD_TRY(check_filling(pressure, 0, 0));
+    kd_volume *volume = kd_volume_at(world, index);
+    for (uint32_t i = 0; i < volume->particle_count && pressure != volume->pressure; i++)
+        kd_wake(world, kd_group_particles(world, KD_KIND_VOLUME, index)[i]);
+    volume->pressure = pressure;
+    return KD_OK;
+}
+
+kd_status kd_world_get_volume(const kd_world *world, kd_id id, float *volume) {
+    uint32_t index;
+    KD_TRY(find_volume(world, id, &index));
+    KD_REQUIRE(volume, "volume must not be NULL");
+    *volume = kd_volume_at(world, index)->winding * signed_volume(world, index);
+    return KD_OK;
+}
+
+static const uint32_t *volume_members(const kd_world *world, uint32_t index, uint32_t *count) {
+    *count = kd_volume_at(world, index)->particle_count;
+    return kd_group_particles(world, KD_KIND_VOLUME, index);
+}
+
+static bool volume_is_sound(const kd_world *world, uint32_t index) {
+    const kd_volume *volume = kd_volume_at(world, index);
+    if (volume->particle_count < 3 || fabsf(volume->winding) != 1 || !isfinite(volume->rest) ||
+        check_filling(volume->pressure, volume->compliance, volume->damping) ||
+        kd_blob_of(world, KD_KIND_VOLUME, index).size !=
+            (volume->particle_count + 3 * (uint64_t)volume->triangle_count) * sizeof(uint32_t))
+        return false;
+    return kd_is_planar(world) ? volume->triangle_count == 0
+                               : !kd_check_indices(kd_volume_triangles(world, index),
+                                                   (int)volume->triangle_count, (int)volume->particle_count);
+}
+
+const kd_kind_type kd_volume_type = {
+    .record_size = sizeof(kd_volume), .is_sound = volume_is_sound, .members = volume_members};
