@@ -31,7 +31,9 @@ typedef struct kd_hit {
     kd_vec3 point;  ///< On its surface.
     kd_vec3 normal; ///< Out of its surface there.
     float distance;
-    int part; ///< Which triangle of a mesh or an object, or which segment of a chain. Otherwise 0.
+
+    /// Which segment of a chain, or which triangle of a mesh or an object, torn ones counted. Otherwise 0.
+    int part;
 } kd_hit;
 
 /// The first thing that a sphere of `radius`, 0 for a ray, meets on its way between two points. The hit's
@@ -40,7 +42,7 @@ KD_API kd_status kd_world_cast_ray(const kd_world *world, kd_vec3 from, kd_vec3 
                                    const kd_query *query, kd_hit *hit);
 
 /// The thing whose surface is nearest to a point, within `reach`, which may be INFINITY. The hit's distance
-/// is negative inside it. To pick something to drag, ask for particles alone.
+/// is negative inside it. To pick something to drag, leave colliders out of the query's `kinds`.
 KD_API kd_status kd_world_nearest(const kd_world *world, kd_vec3 point, float reach, const kd_query *query,
                                   kd_hit *hit);
 

@@ -65,7 +65,7 @@ kd_status kd_world_add_collider(kd_world *world, const kd_collider_def *def, kd_
     KD_TRY(kd_read_rotation(world, &angle, &rotation));
     kd_blob blob;
     uint32_t index;
-    KD_TRY(kd_geometry_make(&def->shape, kd_is_planar(world), &world->host.allocator, &blob));
+    KD_TRY(kd_geometry_make(world, &def->shape, &blob));
     kd_status status = kd_add(world, KD_KIND_COLLIDER, blob.size, def->user, &index);
     if (!status)
         memcpy(kd_blob_of(world, KD_KIND_COLLIDER, index).data, blob.data, blob.size);

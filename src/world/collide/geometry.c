@@ -1,9 +1,9 @@
 // Cuts a shape into parts, and packs them into a blob.
 #include "base/memory.h"
-#include "base/random.h"
 #include "world/check.h"
 #include "world/collide/outline.h"
 #include "world/collide/shape.h"
+#include "world/mesh.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@
 
 // A blob being written.
 typedef struct packer {
-    const kd_allocator *allocator;
+    const kd_world *world;
     kd_arena scratch;
     kd_blob blob;
     kd_part_record *records;
@@ -28,7 +28,8 @@ static uint64_t size_of(const kd_geometry *geometry) {
 
 static kd_status begin_blob(packer *pack, const kd_shape *shape, kd_geometry header) {
     uint64_t size = size_of(&header);
-    kd_geometry *geometry = size <= SIZE_MAX / 2 ? kd_allocate(pack->allocator, 1, (size_t)size) : NULL;
+    kd_geometry *geometry =
+        size <= SIZE_MAX / 2 ? kd_allocate(&pack->world->host.allocator, 1, (size_t)size) : NULL;
     if (!geometry)
         return kd_out_of_memory();
     *geometry = header;
@@ -118,39 +119,23 @@ static kd_status pack_chain(packer *pack, const kd_shape *shape) {
     return KD_OK;
 }
 
-// A mesh's edges are numbered like the indices that they start from.
-static uint32_t corner_after(uint32_t edge, uint32_t steps) {
-    return edge - edge % 3 + (edge + steps) % 3;
+static void note_seam(packer *pack, const kd_shape *shape, uint32_t side, uint32_t twin) {
+    kd_part_record *record = &pack->records[side / 3];
+    record->seams |= 1u << side % 3;
+    pack->points[record->first + 4 + side % 3] = vertex_of(shape, shape->indices[kd_far_corner(twin)]);
 }
 
-static uint64_t key_of_edge(const uint32_t *indices, uint32_t edge) {
-    uint64_t a = indices[edge], b = indices[corner_after(edge, 1)];
-    return a < b ? a << 32 | b : b << 32 | a;
-}
-
-static void note_seam(packer *pack, const kd_shape *shape, uint32_t edge, uint32_t twin) {
-    kd_part_record *record = &pack->records[edge / 3];
-    record->seams |= 1u << edge % 3;
-    pack->points[record->first + 4 + edge % 3] = vertex_of(shape, shape->indices[corner_after(twin, 2)]);
-}
-
-// Pairs up edges through a hash table of edge numbers plus one.
 static kd_status find_mesh_seams(packer *pack, const kd_shape *shape) {
-    uint32_t edges = 3 * (uint32_t)shape->triangle_count, slots = 2 * edges;
-    uint32_t *table = KD_TAKE(&pack->scratch, uint32_t, slots);
-    if (!table)
+    uint32_t count = (uint32_t)shape->triangle_count;
+    uint32_t *twins = kd_match_sides(pack->world, shape->indices, count, (uint32_t)shape->vertex_count);
+    if (!twins)
         return kd_out_of_memory();
-    for (uint32_t edge = 0; edge < edges; edge++) {
-        uint64_t key = key_of_edge(shape->indices, edge);
-        uint32_t slot = (uint32_t)(kd_scramble(key) % slots);
-        while (table[slot] && key_of_edge(shape->indices, table[slot] - 1) != key)
-            slot = (slot + 1) % slots;
-        if (table[slot]) {
-            note_seam(pack, shape, edge, table[slot] - 1);
-            note_seam(pack, shape, table[slot] - 1, edge);
+    for (uint32_t side = 0; side < 3 * count; side++)
+        if (twins[side] != KD_NONE && twins[side] / 3 != side / 3) {
+            note_seam(pack, shape, side, twins[side]);
+            note_seam(pack, shape, twins[side], side);
         }
-        table[slot] = edge + 1;
-    }
+    kd_release(&pack->world->host.allocator, twins);
     return KD_OK;
 }
 
@@ -189,9 +174,11 @@ static kd_status pack_shape(packer *pack, const kd_shape *shape, bool planar) {
     return KD_OK;
 }
 
-kd_status kd_geometry_make(const kd_shape *shape, bool planar, const kd_allocator *allocator, kd_blob *blob) {
+kd_status kd_geometry_make(const kd_world *world, const kd_shape *shape, kd_blob *blob) {
+    const kd_allocator *allocator = &world->host.allocator;
+    bool planar = kd_is_planar(world);
     KD_TRY(kd_shape_check(shape, planar));
-    packer pack = {allocator};
+    packer pack = {world};
     kd_status status =
         kd_arena_init(&pack.scratch, allocator, 1024) ? pack_shape(&pack, shape, planar) : kd_out_of_memory();
     kd_arena_release(&pack.scratch);

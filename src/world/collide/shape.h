@@ -66,5 +66,5 @@ kd_part kd_shape_part(const kd_shape *shape, bool planar, kd_vec3 points[8]);
 kd_part kd_triangle_part(const kd_vec3 corners[3], bool planar, kd_vec3 points[8]);
 
 // Checks a shape and makes its blob, which the caller releases.
-kd_status kd_geometry_make(const kd_shape *shape, bool planar, const kd_allocator *allocator, kd_blob *blob);
+kd_status kd_geometry_make(const kd_world *world, const kd_shape *shape, kd_blob *blob);
 bool kd_geometry_is_sound(kd_blob blob, bool planar);

@@ -1,0 +1,30 @@
+// The walk that all queries share: it shows them each convex part of each thing that may be near a capsule.
+#pragma once
+
+#include "kickdrift/world/queries.h"
+#include "world/collide/collider.h"
+
+typedef struct kd_candidate {
+    kd_kind kind;
+    uint32_t index;
+    uint32_t number; // kd_hit's `part`
+    kd_frame frame;
+    kd_part part;
+} kd_candidate;
+
+typedef struct kd_probe kd_probe;
+
+struct kd_probe {
+    const kd_world *world;
+    kd_query query;
+
+    // The capsule, which `visit` may shorten or narrow as it goes.
+    kd_place from;
+    kd_vec3 travel;
+    float reach;
+
+    // The parts of one thing come one after another. Returns whether more of them are wanted.
+    bool (*visit)(kd_probe *probe, const kd_candidate *candidate);
+};
+
+void kd_probe_world(kd_probe *probe);
