@@ -114,6 +114,24 @@ TEST(muscle_tone_draws_a_limb_back) {
     }
 }
 
+TEST(stiff_joints_settle) {
+    for (int trial = 0; trial < 8; trial++) {
+        kd_world *world = weightless(2 + trial % 2, test_host(0));
+        kd_ragdoll_def def = kd_ragdoll_default();
+        def.joint_frequency = trial & 2 ? 20 : 3;
+        def.joint_damping = trial & 4 ? 1e6f : 20;
+        kd_id ragdoll = add_ragdoll(world, def);
+        EXPECT_OK(
+            kd_world_set_velocity(world, joint_of(world, ragdoll, KD_RAGDOLL_LEFT_WRIST), (kd_vec3){20}));
+        run_for(world, 0.1);
+        EXPECT_OK(kd_world_set_spin(world, ragdoll, (kd_vec3){0}));
+        run_for(world, 3);
+        float speed = v3_length(motion_of(world, ragdoll).velocity);
+        EXPECT_NEAR(kd_world_energy(world), def.mass * speed * speed / 2, 0.2);
+        kd_world_destroy(world);
+    }
+}
+
 TEST(bones_turn_with_the_body) {
     kd_world *world = weightless(3, test_host(0));
     kd_random random = {9};

@@ -2,6 +2,9 @@
 //
 // The angle at `b` is how far the path a, b, c bends there, so 0 is straight. In 2D it is signed, and
 // positive where the path turns anticlockwise. In 3D it is from 0 to pi, unless it is a hinge.
+//
+// Angles are solved one at a time, so a long run of rigid ones is springy unless there are many substeps.
+// For a stiff beam or a rigid frame, use a cluster or brace it with links.
 #ifndef KICKDRIFT_WORLD_ANGLES_H
 #define KICKDRIFT_WORLD_ANGLES_H
 

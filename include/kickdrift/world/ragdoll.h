@@ -55,7 +55,7 @@ typedef struct kd_ragdoll_def {
     float joint_damping;
 
     /// Muscle tone, which draws each joint back to where it began: roughly how often it would swing to and
-    /// fro in a second. Default 0, which is limp.
+    /// fro in a second, up to 20. Default 0, which is limp.
     float joint_frequency;
 
     /// To take over from an animation, give where it has each of the KD_RAGDOLL_JOINT_COUNT joints, in place

@@ -96,7 +96,7 @@ static kd_status check_ragdoll(const kd_world *world, const kd_ragdoll_def *def)
     KD_REQUIRE_VECTOR(world, def->velocity, "def.velocity");
     KD_REQUIRE_SPIN(world, def->spin, "def.spin");
     KD_REQUIRE_SIZE(def->joint_damping, "def.joint_damping");
-    KD_REQUIRE(kd_is_within(def->joint_frequency, 0, 1000), "def.joint_frequency must be from 0 to 1000");
+    KD_REQUIRE(kd_is_within(def->joint_frequency, 0, 20), "def.joint_frequency must be from 0 to 20");
     KD_REQUIRE_MATERIAL(def->material, "def.material");
     return check_animation(world, def);
 }

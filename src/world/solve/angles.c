@@ -4,6 +4,7 @@
 // A correction follows the gradient as the substep began (SHAKE: Ryckaert, Ciccotti and Berendsen 1977),
 // which keeps angular momentum exactly and takes no energy from a swing. Where the gradient has since turned
 // far, it follows the present one, which is always stable.
+#include "kickdrift/math.h"
 #include "world/angle.h"
 
 #define POINTS KD_MOST_ANGLE_POINTS
@@ -98,6 +99,12 @@ static float turn_so_far(const kd_step *step, const row *r) {
     return turn;
 }
 
+// There an unsigned angle is the tip of a cone, and its gradient swings round too fast to be of use later.
+static bool is_stiffly_in_line(const row *r) {
+    return !kd_angle_is_signed(r->gauge.form) && r->lateness > 0.1f &&
+           (r->max < CLEARANCE || r->min > (float)KD_PI - CLEARANCE);
+}
+
 static void linearise(const kd_step *step, row *r) {
     r->line = read_row(step, r, step->before, (r->min + r->max) / 2);
     r->yield = response(step, r, &r->line, &r->line);
@@ -112,7 +119,8 @@ static void linearise(const kd_step *step, row *r) {
         return;
     reading now = read_row(step, r, step->shift, start);
     float mixed = response(step, r, &r->line, &now), present = response(step, r, &now, &now);
-    if (!(mixed > 0 && (mixed / r->yield) * (mixed / present) > LEAST_AGREEMENT)) {
+    bool agrees = mixed > 0 && (mixed / r->yield) * (mixed / present) > LEAST_AGREEMENT;
+    if (!agrees || is_stiffly_in_line(r)) {
         r->line = now;
         r->line.angle = start;
         r->yield = present;
@@ -142,8 +150,12 @@ static void solve_angles(kd_world *world, void *self) {
         linearise(&world->step, &stage->rows.items[i]);
         correct(&world->step, &stage->rows.items[i]);
     }
-    for (uint32_t i = stage->rows.count; i-- > 0;)
-        correct(&world->step, &stage->rows.items[i]);
+    for (uint32_t i = stage->rows.count; i-- > 0;) {
+        row *r = &stage->rows.items[i];
+        if (is_stiffly_in_line(r) && r->compliance == 0 && r->damping == 0)
+            linearise(&world->step, r); // the others may have bent it another way
+        correct(&world->step, r);
+    }
 }
 
 const kd_stage kd_angle_stage = {.size = sizeof(angles), .plan = plan_angles, .solve = solve_angles};

@@ -11,6 +11,10 @@ typedef enum role {
 static role role_of(const kd_world *world, uint32_t particle) {
     if (kd_particle_at(world, particle)->flags & KD_PINNED)
         return ROLE_END;
+    // Limbs are too short to gain, and solving them in turn on one trunk unsettles their angles.
+    uint32_t owner = kd_particle_at(world, particle)->slot.owner;
+    if (owner != KD_NONE && kd_object_at(world, owner)->flags & KD_OBJECT_RAGDOLL)
+        return ROLE_JUNCTION;
     int links = 0;
     KD_FOR_EACH_LINK (link, world, particle)
         if (++links > 2)
