@@ -1,0 +1,26 @@
+// A world with some of everything, a player who acts at random, and snapshots to compare worlds by.
+#pragma once
+
+#include "tests/world/worlds.h"
+
+typedef struct saved {
+    unsigned char *bytes;
+    size_t size;
+} saved;
+
+// Free its bytes.
+saved save(const kd_world *world);
+bool is_as_saved(const kd_world *world, saved before);
+
+kd_id add_grab(kd_world *world, kd_id thing, kd_vec3 point);
+kd_id add_ground(kd_world *world);
+
+// Adds one of many sorts of thing, each smaller than two metres.
+#define TOY_COUNT 11
+kd_status add_toy(kd_world *world, int toy, kd_vec3 at);
+
+// The ground and one of each toy.
+kd_world *make_playground(kd_world_def def);
+
+// One call that may change the world, on things chosen at random. It may well be refused.
+kd_status play_at_random(kd_world *world, kd_random *random);

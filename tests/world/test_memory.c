@@ -1,0 +1,97 @@
+// A world's appetite, and what it does when refused.
+#include "tests/world/playground.h"
+#include "world/state.h"
+
+static kd_world_def def_on(test_heap *heap, int dimensions, kd_capacity capacity) {
+    kd_world_def def = def_in(dimensions);
+    def.host.allocator = test_heap_allocator(heap);
+    def.capacity = capacity;
+    return def;
+}
+
+// A call that ran out of memory left no thing behind and moved none, and works when tried again.
+#define EXPECT_OK_ON_RETRY(world, call)                                                                      \
+    do {                                                                                                     \
+        uint64_t before = kd_world_hash(world);                                                              \
+        kd_status outcome = (call);                                                                          \
+        if (outcome) {                                                                                       \
+            EXPECT(kd_status_code(outcome) == KD_CODE_OUT_OF_MEMORY && kd_world_hash(world) == before);      \
+            EXPECT_OK(call);                                                                                 \
+        }                                                                                                    \
+    } while (0)
+
+static uint64_t build_and_run(test_heap *heap, int dimensions) {
+    kd_world_def def = def_on(heap, dimensions, (kd_capacity){0});
+    kd_world *world = NULL;
+    EXPECT_OK_ON_RETRY(world, kd_world_create(&def, &world));
+    for (int toy = 0; toy < TOY_COUNT; toy++)
+        EXPECT_OK_ON_RETRY(world, add_toy(world, toy, (kd_vec3){(float)toy}));
+    kd_id first, grab;
+    kd_world_list(world, KD_KIND_OBJECT, &first, 1);
+    EXPECT_OK_ON_RETRY(world, kd_world_grab(world, &(kd_grab_def){first, {0}, 100}, &grab));
+    EXPECT_OK_ON_RETRY(world, kd_world_release(world, grab, (kd_vec3){1}));
+    for (int step = 0; step < 3; step++)
+        EXPECT_OK_ON_RETRY(world, kd_world_step(world, DT));
+    uint64_t hash = kd_world_hash(world);
+    kd_world_destroy(world);
+    EXPECT(heap->live == 0);
+    return hash;
+}
+
+TEST(each_allocation_may_fail_and_the_outcome_is_the_same) {
+    for (int dimensions = 2; dimensions <= 3; dimensions++) {
+        test_heap willing = {0};
+        uint64_t hash = build_and_run(&willing, dimensions);
+        for (long nth = 1; nth <= willing.allocations; nth++)
+            EXPECT_THAT(build_and_run(&(test_heap){.refuse = nth}, dimensions) == hash, "allocation %ld",
+                        nth);
+    }
+}
+
+// What a world uses now.
+static kd_capacity census(const kd_world *world) {
+    kd_world_stats stats = kd_world_get_stats(world);
+    kd_capacity used = {stats.particles, stats.links, 0, stats.contacts};
+    for (kd_kind kind = KD_KIND_ANGLE; kind <= KD_KIND_CLUSTER; kind++)
+        KD_FOR_EACH (index, &world->contents.tables[kind]) {
+            uint32_t members = 1;
+            if (kind >= KD_KIND_VOLUME)
+                kd_kind_types[kind]->members(world, index, &members);
+            used.constraints += (int)members;
+        }
+    return used;
+}
+
+// Returns the most that it used.
+static kd_capacity run_crowd(kd_world_def def, int toy, bool grounded, test_heap *heap, long *allocations) {
+    kd_world *world = make_world(def);
+    if (grounded)
+        add_ground(world);
+    for (int i = 0; kd_world_get_stats(world).particles < 500; i++)
+        EXPECT_OK(add_toy(world, toy, (kd_vec3){3 * (float)i, grounded && toy <= 2 ? -0.8f : 0.1f}));
+    kd_capacity most = census(world);
+    *allocations = -heap->allocations;
+    for (int step = 0; step < 40; step++) {
+        run_for(world, DT);
+        int contacts = kd_world_get_stats(world).contacts;
+        most.contacts = contacts > most.contacts ? contacts : most.contacts;
+    }
+    *allocations += heap->allocations;
+    kd_world_destroy(world);
+    return most;
+}
+
+TEST(a_world_filled_to_capacity_allocates_nothing_in_a_step) {
+    const int moving_toys[] = {1, 2, 4, 5, 6, 7};
+    for (int variant = 0; variant < 4; variant++)
+        for (size_t i = 0; i < KD_COUNT_OF(moving_toys); i++) {
+            test_heap heap = {0};
+            long allocations;
+            kd_world_def def = def_on(&heap, 2 + variant % 2, (kd_capacity){0});
+            def.solver.substeps = 4;
+            def.capacity = run_crowd(def, moving_toys[i], variant / 2, &heap, &allocations);
+            def.capacity.contacts *= 2; // those that nearly touch count too
+            run_crowd(def, moving_toys[i], variant / 2, &heap, &allocations);
+            EXPECT_THAT(allocations == 0, "toy %d, variant %d: %ld", moving_toys[i], variant, allocations);
+        }
+}
