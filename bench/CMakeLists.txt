@@ -48,6 +48,13 @@ if(CMAKE_CXX_COMPILER AND ODEINT_INCLUDE_DIR)
   target_include_directories(peer_odeint SYSTEM PRIVATE ${ODEINT_INCLUDE_DIR})
 endif()
 
+find_package(Bullet QUIET)
+if(CMAKE_CXX_COMPILER AND BULLET_FOUND)
+  enable_language(CXX)
+  add_peer(bullet bullet.cpp ${BULLET_SOFTBODY_LIBRARY} ${BULLET_LIBRARIES})
+  target_include_directories(peer_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+endif()
+
 # REBOUND comes as a Python package, whose library and headers need no Python.
 set(REBOUND_PREFIX ${PROJECT_BINARY_DIR}/peers CACHE PATH "A conda environment that holds REBOUND 5")
 file(GLOB rebound_libraries ${REBOUND_PREFIX}/lib/python*/site-packages/librebound*.so)

@@ -46,3 +46,4 @@ void bench_springs(void);
 void bench_particles(void);
 void bench_chain(void);
 void bench_scaling(void);
+void bench_cloth(void);

@@ -14,13 +14,13 @@ typedef struct wide_quads {
 // clang-format off
 #if KD_WIDE_BITS == 256
 
-KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index) {
-    __m256 low = _mm256_castps128_ps256(_mm_loadu_ps(records + (size_t)4 * index[0]));
-    return _mm256_insertf128_ps(low, _mm_loadu_ps(records + (size_t)4 * index[4]), 1);
+KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index, size_t stride) {
+    __m256 low = _mm256_castps128_ps256(_mm_loadu_ps(records + stride * index[0]));
+    return _mm256_insertf128_ps(low, _mm_loadu_ps(records + stride * index[4]), 1);
 }
-KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, wide_float a) {
-    _mm_storeu_ps(records + (size_t)4 * index[0], _mm256_castps256_ps128(a));
-    _mm_storeu_ps(records + (size_t)4 * index[4], _mm256_extractf128_ps(a, 1));
+KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t stride, wide_float a) {
+    _mm_storeu_ps(records + stride * index[0], _mm256_castps256_ps128(a));
+    _mm_storeu_ps(records + stride * index[4], _mm256_extractf128_ps(a, 1));
 }
 #define WQ_ZIP_LOW(a, b) _mm256_unpacklo_ps(a, b)
 #define WQ_ZIP_HIGH(a, b) _mm256_unpackhi_ps(a, b)
@@ -29,8 +29,8 @@ KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, wide_fl
 #elif KD_WIDE_BITS == 128
 
 // Compilers turn these into the shuffles of SSE2, NEON and WebAssembly.
-KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index) { return wf_load(records + (size_t)4 * *index); }
-KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, wide_float a) { wf_store(records + (size_t)4 * *index, a); }
+KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index, size_t stride) { return wf_load(records + stride * *index); }
+KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t stride, wide_float a) { wf_store(records + stride * *index, a); }
 #define WQ_ZIP_LOW(a, b) ((wide_float){(a)[0], (b)[0], (a)[1], (b)[1]})
 #define WQ_ZIP_HIGH(a, b) ((wide_float){(a)[2], (b)[2], (a)[3], (b)[3]})
 #define WQ_PICK(a, b, i, j) ((wide_float){(a)[i], (a)[j], (b)[i], (b)[j]})
@@ -40,13 +40,13 @@ KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, wide_fl
 
 #if KD_WIDE_BITS == 0
 
-KD_WIDE_INLINE wide_quads wq_gather(const void *records, const uint32_t *index) {
-    const float *record = (const float *)records + (size_t)4 * *index;
+KD_WIDE_INLINE wide_quads wq_gather_by(const void *records, const uint32_t *index, size_t stride) {
+    const float *record = (const float *)records + stride * *index;
     return (wide_quads){{record[0], record[1], record[2], record[3]}};
 }
 
-KD_WIDE_INLINE void wq_scatter(void *records, const uint32_t *index, wide_quads q) {
-    memcpy((float *)records + (size_t)4 * *index, &q, sizeof q);
+KD_WIDE_INLINE void wq_scatter_by(void *records, const uint32_t *index, size_t stride, wide_quads q) {
+    memcpy((float *)records + stride * *index, &q, sizeof q);
 }
 
 KD_WIDE_INLINE wide_quads wq_transpose(wide_quads q) {
@@ -59,17 +59,17 @@ KD_WIDE_INLINE wide_quads wq_spread_last(wide_quads q) {
 
 #else
 
-KD_WIDE_INLINE wide_quads wq_gather(const void *records, const uint32_t *index) {
-    return (wide_quads){{wq_load_part(records, index), wq_load_part(records, index + 1),
-                         wq_load_part(records, index + 2), wq_load_part(records, index + 3)}};
+KD_WIDE_INLINE wide_quads wq_gather_by(const void *records, const uint32_t *index, size_t stride) {
+    return (wide_quads){{wq_load_part(records, index, stride), wq_load_part(records, index + 1, stride),
+                         wq_load_part(records, index + 2, stride), wq_load_part(records, index + 3, stride)}};
 }
 
 // Lanes that share an index must hold the same record.
-KD_WIDE_INLINE void wq_scatter(void *records, const uint32_t *index, wide_quads q) {
-    wq_store_part(records, index, q.part[0]);
-    wq_store_part(records, index + 1, q.part[1]);
-    wq_store_part(records, index + 2, q.part[2]);
-    wq_store_part(records, index + 3, q.part[3]);
+KD_WIDE_INLINE void wq_scatter_by(void *records, const uint32_t *index, size_t stride, wide_quads q) {
+    wq_store_part(records, index, stride, q.part[0]);
+    wq_store_part(records, index + 1, stride, q.part[1]);
+    wq_store_part(records, index + 2, stride, q.part[2]);
+    wq_store_part(records, index + 3, stride, q.part[3]);
 }
 
 // It is its own inverse.
@@ -87,6 +87,16 @@ KD_WIDE_INLINE wide_quads wq_spread_last(wide_quads q) {
 }
 
 #endif
+
+// The forms above count `stride` floats to an index. A hot kernel can store its indices times four and pass
+// 1, which saves a shift on every address.
+KD_WIDE_INLINE wide_quads wq_gather(const void *records, const uint32_t *index) {
+    return wq_gather_by(records, index, 4);
+}
+
+KD_WIDE_INLINE void wq_scatter(void *records, const uint32_t *index, wide_quads q) {
+    wq_scatter_by(records, index, 4, q);
+}
 
 #define DEFINE_QUAD_OPERATION(name, op)                                                                      \
     KD_WIDE_INLINE wide_quads name(wide_quads a, wide_quads b) {                                             \

@@ -10,6 +10,28 @@ static uint8_t lowest_free(uint32_t taken) {
     return colour;
 }
 
+static uint32_t reverse_bits(uint32_t value, int bits) {
+    uint32_t reversed = 0;
+    for (int bit = 0; bit < bits; bit++)
+        reversed |= (value >> bit & 1) << (bits - 1 - bit);
+    return reversed;
+}
+
+// Spokes are mostly built in order round their hub. Solved in that order they walk the hub round with them,
+// and the error grows from substep to substep. Bit-reversed order jumps from side to side.
+static void scramble(uint32_t *items, uint32_t count) {
+    int bits = 0;
+    while ((uint64_t)1 << bits < count)
+        bits++;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = reverse_bits(i, bits), item = items[i];
+        if (other > i && other < count) {
+            items[i] = items[other];
+            items[other] = item;
+        }
+    }
+}
+
 static uint8_t take_colour(uint32_t *taken, const uint32_t *group, uint32_t size) {
     uint32_t any = 0;
     for (uint32_t i = 0; i < size; i++)
@@ -27,9 +49,13 @@ bool kd_colour_groups(kd_colouring *colouring, const uint32_t *members, uint32_t
     uint8_t *colour_of = KD_TAKE(scratch, uint8_t, count);
     if (!taken || !colour_of)
         return false;
+    uint32_t place_of[KD_COLOURS + 1] = {[KD_OVERFLOW_COLOUR] = KD_OVERFLOW_COLOUR};
+    for (uint32_t colour = 0; colour < KD_COLOURS; colour++)
+        place_of[colour] = colour;
+    scramble(place_of, KD_COLOURS);
     uint32_t sizes[KD_COLOURS + 1] = {0}, next_lane[KD_COLOURS + 1];
     for (uint32_t i = 0; i < count; i++) {
-        colour_of[i] = take_colour(taken, members + (size_t)i * size, size);
+        colour_of[i] = (uint8_t)place_of[take_colour(taken, members + (size_t)i * size, size)];
         sizes[colour_of[i]]++;
     }
 
@@ -46,6 +72,8 @@ bool kd_colour_groups(kd_colouring *colouring, const uint32_t *members, uint32_t
     memset(colouring->pair_in, 0xff, lanes * sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++)
         colouring->pair_in[next_lane[colour_of[i]]++] = i;
+    scramble(colouring->pair_in + (size_t)colouring->first_batch[KD_OVERFLOW_COLOUR] * KD_BATCH,
+             sizes[KD_OVERFLOW_COLOUR]);
     return true;
 }
 

@@ -18,7 +18,7 @@ typedef struct kd_colouring {
     uint32_t *pair_in; // by batch * KD_BATCH + lane; KD_NONE in the spare lanes of a colour's last batch
 } kd_colouring;
 
-// Each pair in turn takes the lowest colour free at both ends, and a colour keeps its pairs in their order.
+// Each pair in turn takes the first colour free at both ends. Any colour may be empty.
 // An end that is KD_NONE, for something that is never written to, conflicts with nothing.
 // False when out of memory.
 bool kd_colour_pairs(kd_colouring *colouring, const kd_bond *pairs, uint32_t count, uint32_t member_count,

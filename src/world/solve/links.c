@@ -20,8 +20,8 @@ static float inverse_mass(const kd_world *world, uint32_t mover) {
 
 void kd_fill_link_lane(const kd_world *world, kd_link_batch *batch, uint32_t lane, kd_bond ends,
                        float min_length, float max_length) {
-    batch->a[lane] = ends.a;
-    batch->b[lane] = ends.b;
+    batch->a[lane] = KD_QUAD * ends.a;
+    batch->b[lane] = KD_QUAD * ends.b;
     batch->min_length[lane] = min_length;
     batch->max_length[lane] = max_length;
     batch->mass[lane] = 1 / (inverse_mass(world, ends.a) + inverse_mass(world, ends.b));
@@ -32,8 +32,8 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
     for (kd_link_batch *batch = run->batches + begin; batch < run->batches + end; batch++) {
         for (int lane = 0; lane < KD_BATCH; lane++) {
             if (batch->mass[lane] == 0) // loose particles come and go, and the spare mover follows them
-                batch->a[lane] = batch->b[lane] = run->spare;
-            kd_vec3 gap = kd_gap_at_start(run->step, batch->a[lane], batch->b[lane]);
+                batch->a[lane] = batch->b[lane] = KD_QUAD * run->spare;
+            kd_vec3 gap = kd_gap_at_start(run->step, batch->a[lane] / KD_QUAD, batch->b[lane] / KD_QUAD);
             batch->gap[0][lane] = gap.x;
             batch->gap[1][lane] = gap.y;
             batch->gap[2][lane] = gap.z;
@@ -100,7 +100,7 @@ static void tune_springs(const kd_world *world, const link_solver *solver, uint3
     float h = world->step.h;
     for (uint32_t lane = 0; lane < KD_BATCH && batch->mass[lane] > 0; lane++) {
         const kd_link *link = kd_link_at(world, solver->link_in[index * KD_BATCH + lane]);
-        uint32_t a = batch->a[lane], b = batch->b[lane];
+        uint32_t a = batch->a[lane] / KD_QUAD, b = batch->b[lane] / KD_QUAD;
         float mobility = shift[a].w * (float)solver->degree[a] + shift[b].w * (float)solver->degree[b];
         float lead = kd_link_lead(link->compliance, link->damping, mobility, h);
         float resistance = lead + link->compliance * batch->mass[lane] / (h * h);

@@ -3,9 +3,11 @@
 
 #include "world/solve/colouring.h"
 
+#define KD_QUAD 4 // floats in a kd_vec4
+
 // A lane that is spare joins the spare mover to itself, and has no mass.
 typedef struct kd_link_batch {
-    uint32_t a[KD_BATCH], b[KD_BATCH]; // movers
+    uint32_t a[KD_BATCH], b[KD_BATCH]; // movers, times KD_QUAD
     float min_length[KD_BATCH], max_length[KD_BATCH];
     float mass[KD_BATCH];   // 1 / (1 / m_a + 1 / m_b)
     float gap[3][KD_BATCH]; // from a to b, as the step began

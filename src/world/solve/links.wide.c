@@ -9,10 +9,7 @@
 
 #include "base/wide_quads.h"
 
-#ifndef KK
-#define KK 8
-#endif
-#define STRAIN_FOR_NEW_DIRECTION (1.0f / KK)
+#define STRAIN_FOR_NEW_DIRECTION 0.125f
 #define SHORTEST_WITH_DIRECTION 1e-9f
 
 typedef struct wide_vec3 {
@@ -28,28 +25,36 @@ KD_WIDE_INLINE wide_vec3 vectors_of(wide_quads records) {
     return (wide_vec3){columns.part[0], columns.part[1], columns.part[2]};
 }
 
+// A vector's worth of links, on its way through the phases.
 typedef struct link_lanes {
     wide_vec3 gap, change; // from a to b now, and how much of that came in this substep
     wide_float length;
+    wide_vec3 along;  // the pull on a is along this,
+    wide_float scale; // times this
 } link_lanes;
 
-KD_WIDE_INLINE link_lanes measure(const kd_link_batch *batch, int lane, wide_quads apart,
-                                  const kd_vec4 *before) {
-    wide_quads apart_before = wq_sub(wq_gather(before, batch->b + lane), wq_gather(before, batch->a + lane));
+KD_WIDE_INLINE void measure(link_lanes *link, const kd_link_batch *batch, uint32_t lane, const kd_vec4 *shift,
+                            const kd_vec4 *before) {
+    const uint32_t *a = batch->a + lane, *b = batch->b + lane;
+    wide_quads apart = wq_sub(wq_gather_by(shift, b, 1), wq_gather_by(shift, a, 1));
+    link->change = vectors_of(wq_sub(apart, wq_sub(wq_gather_by(before, b, 1), wq_gather_by(before, a, 1))));
     wide_vec3 since = vectors_of(apart);
     wide_vec3 gap = {wf_load(batch->gap[0] + lane) + since.x, wf_load(batch->gap[1] + lane) + since.y,
                      wf_load(batch->gap[2] + lane) + since.z};
-    return (link_lanes){gap, vectors_of(wq_sub(apart, apart_before)), wf_sqrt(dot(gap, gap))};
+    link->gap = gap;
+    link->length = wf_sqrt(dot(gap, gap));
 }
 
 // Negative if it is too short.
-KD_WIDE_INLINE wide_float stretch_at(const kd_link_batch *batch, int lane, wide_float length) {
+KD_WIDE_INLINE wide_float stretch_at(const kd_link_batch *batch, uint32_t lane, wide_float length) {
     return length - wf_clamp(length, wf_load(batch->min_length + lane), wf_load(batch->max_length + lane));
 }
 
-KD_WIDE_INLINE wide_float spring_shortening(const kd_link_batch *batch, const kd_spring_batch *springs,
-                                            int lane, link_lanes link, wide_float stretch) {
-    wide_vec3 old = {link.gap.x - link.change.x, link.gap.y - link.change.y, link.gap.z - link.change.z};
+KD_WIDE_INLINE wide_float spring_shortening(const link_lanes *link, const kd_link_batch *batch,
+                                            const kd_spring_batch *springs, uint32_t lane,
+                                            wide_float stretch) {
+    wide_vec3 old = {link->gap.x - link->change.x, link->gap.y - link->change.y,
+                     link->gap.z - link->change.z};
     wide_float old_stretch = stretch_at(batch, lane, wf_sqrt(dot(old, old)));
     wide_float shortening =
         wf_load(springs->of_old + lane) * old_stretch + wf_load(springs->of_new + lane) * stretch;
@@ -60,13 +65,16 @@ KD_WIDE_INLINE wide_float spring_shortening(const kd_link_batch *batch, const kd
     return wf_keep(~(has_play & contrary), shortening);
 }
 
-// The pull on `a`, as records, that takes `shortening` off each link when shared by inverse mass.
-KD_WIDE_INLINE wide_quads pull(kd_link_batch *batch, int lane, link_lanes link, wide_float shortening) {
+// Finds the pull that, shared by inverse mass, takes the stretch off each link.
+KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_batch *springs,
+                        uint32_t lane) {
+    wide_vec3 gap = link->gap, change = link->change;
+    wide_float length = link->length, shortening = stretch_at(batch, lane, length);
+    if (springs)
+        shortening = spring_shortening(link, batch, springs, lane, shortening);
     wide_float size = shortening * wf_load(batch->mass + lane);
     wf_store(batch->pulled + lane, wf_load(batch->pulled + lane) + size);
 
-    wide_vec3 gap = link.gap, change = link.change;
-    wide_float length = link.length;
     float_mask turned_little = wf_less(4 * dot(change, change), length * length);
     wide_float old = wf_clamp(length - shortening * (1 / STRAIN_FOR_NEW_DIRECTION), wf_zero(), length);
     old = wf_keep(turned_little, old);
@@ -78,48 +86,51 @@ KD_WIDE_INLINE wide_quads pull(kd_link_batch *batch, int lane, link_lanes link, 
     }
     wide_vec3 along = {length * gap.x - old * change.x, length * gap.y - old * change.y,
                        length * gap.z - old * change.z};
-    wide_float scale = size * (length / dot(gap, along));
-    return wq_transpose((wide_quads){{scale * along.x, scale * along.y, scale * along.z, wf_zero()}});
+    link->along = along;
+    link->scale = size * (length / dot(gap, along));
 }
 
-KD_WIDE_INLINE void solve_batch(kd_link_batch *batch, const kd_spring_batch *springs, kd_vec4 *shift,
-                                const kd_vec4 *before) {
-    for (int lane = 0; lane < KD_BATCH; lane += FLOAT_LANES) {
-        wide_quads a = wq_gather(shift, batch->a + lane), b = wq_gather(shift, batch->b + lane);
-        link_lanes link = measure(batch, lane, wq_sub(b, a), before);
-        wide_float shortening = stretch_at(batch, lane, link.length);
-        if (springs)
-            shortening = spring_shortening(batch, springs, lane, link, shortening);
-        wide_quads on_a = pull(batch, lane, link, shortening);
-        wq_scatter(shift, batch->a + lane, wq_add(a, wq_mul(wq_spread_last(a), on_a)));
-        wq_scatter(shift, batch->b + lane, wq_sub(b, wq_mul(wq_spread_last(b), on_a)));
+KD_WIDE_INLINE void pull(const link_lanes *link, const kd_link_batch *batch, uint32_t lane, kd_vec4 *shift,
+                         bool moves_a) {
+    wide_float scale = link->scale;
+    wide_quads on_a = wq_transpose(
+        (wide_quads){{scale * link->along.x, scale * link->along.y, scale * link->along.z, wf_zero()}});
+    if (moves_a) {
+        wide_quads a = wq_gather_by(shift, batch->a + lane, 1);
+        wq_scatter_by(shift, batch->a + lane, 1, wq_add(a, wq_mul(wq_spread_last(a), on_a)));
+    }
+    wide_quads b = wq_gather_by(shift, batch->b + lane, 1);
+    wq_scatter_by(shift, batch->b + lane, 1, wq_sub(b, wq_mul(wq_spread_last(b), on_a)));
+}
+
+// From gather to scatter is one long chain of dependent operations, too long for the processor to overlap
+// with the next. So each phase is done for a block of vectors. Scalar code keeps to strict order.
+#define BLOCK (FLOAT_LANES > 1 ? 8 : 1)
+
+KD_WIDE_INLINE void solve_range(const kd_link_run *run, uint32_t begin, uint32_t end, bool tethers) {
+    kd_vec4 *shift = run->step->shift;
+    const kd_vec4 *before = run->step->before;
+    kd_link_batch *batches = run->batches;
+    const uint32_t in_batch = KD_BATCH / FLOAT_LANES, last = end * in_batch;
+    link_lanes links[BLOCK];
+    for (uint32_t first = begin * in_batch; first < last; first += BLOCK) {
+        uint32_t stop = first + BLOCK < last ? first + BLOCK : last;
+        for (uint32_t i = first; i < stop; i++)
+            measure(&links[i - first], &batches[i / in_batch], i % in_batch * FLOAT_LANES, shift, before);
+        for (uint32_t i = first; i < stop; i++)
+            aim(&links[i - first], &batches[i / in_batch], tethers ? NULL : run->springs[i / in_batch],
+                i % in_batch * FLOAT_LANES);
+        for (uint32_t i = first; i < stop; i++)
+            pull(&links[i - first], &batches[i / in_batch], i % in_batch * FLOAT_LANES, shift, !tethers);
     }
 }
 
 static void solve_links(uint32_t begin, uint32_t end, void *context) {
-    const kd_link_run run = *(const kd_link_run *)context;
-    kd_vec4 *shift = run.step->shift;
-    const kd_vec4 *before = run.step->before;
-    for (uint32_t i = begin; i < end; i++) {
-        if (run.springs[i])
-            solve_batch(&run.batches[i], run.springs[i], shift, before);
-        else
-            solve_batch(&run.batches[i], NULL, shift, before);
-    }
+    solve_range(context, begin, end, false);
 }
 
 static void solve_tethers(uint32_t begin, uint32_t end, void *context) {
-    const kd_link_run run = *(const kd_link_run *)context;
-    kd_vec4 *shift = run.step->shift;
-    const kd_vec4 *before = run.step->before;
-    for (kd_link_batch *batch = run.batches + begin; batch < run.batches + end; batch++) {
-        for (int lane = 0; lane < KD_BATCH; lane += FLOAT_LANES) {
-            wide_quads b = wq_gather(shift, batch->b + lane);
-            link_lanes link = measure(batch, lane, wq_sub(b, wq_gather(shift, batch->a + lane)), before);
-            wide_quads on_a = pull(batch, lane, link, stretch_at(batch, lane, link.length));
-            wq_scatter(shift, batch->b + lane, wq_sub(b, wq_mul(wq_spread_last(b), on_a)));
-        }
-    }
+    solve_range(context, begin, end, true);
 }
 
 const kd_link_kernels KD_WIDE_NAME(kd_links) = {solve_links, solve_tethers};

@@ -143,6 +143,35 @@ static void start_from_pins(search *s) {
             offer_to_neighbours(s, mover);
 }
 
+// Its length is infinite if there is none.
+static kd_crossing shortest_crossing(const search *s, uint32_t mover) {
+    uint32_t particle = s->world->roster.particle_of[mover];
+    kd_crossing best = {.length = INFINITY};
+    KD_FOR_EACH_LINK (link, s->world, particle) {
+        uint32_t other = held_by(s->world, link, particle);
+        if (other == KD_NONE || s->reach[other].pin == s->reach[mover].pin)
+            continue;
+        float length = s->reach[other].length + kd_link_at(s->world, link)->max_length;
+        if (length < best.length)
+            best = (kd_crossing){mover, other, link, length};
+    }
+    return best;
+}
+
+static kd_status list_crossings(const search *s, kd_reaches *reaches, kd_arena *memory) {
+    for (uint32_t mover = 0; mover < s->world->roster.bound_count; mover++) {
+        if (!s->reach[mover].in_web)
+            continue;
+        kd_crossing crossing = shortest_crossing(s, mover);
+        if (isinf(crossing.length))
+            continue;
+        if (!KD_ROOM(memory, reaches->crossings, 1))
+            return kd_out_of_memory();
+        reaches->crossings.items[reaches->crossings.count++] = crossing;
+    }
+    return KD_OK;
+}
+
 kd_status kd_find_reaches(kd_world *world, kd_reaches *reaches) {
     uint32_t movers = world->roster.bound_count;
     *reaches = (kd_reaches){KD_TAKE(&world->plan.memory, kd_reach, movers),
@@ -163,5 +192,5 @@ kd_status kd_find_reaches(kd_world *world, kd_reaches *reaches) {
         reaches->order[reaches->count++] = mover;
         offer_to_neighbours(&s, mover);
     }
-    return KD_OK;
+    return list_crossings(&s, reaches, &world->plan.memory);
 }

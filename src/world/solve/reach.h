@@ -15,10 +15,17 @@ typedef struct kd_reach {
     bool in_web; // it or a mover on its way has three or more rigid links
 } kd_reach;
 
+// Where the territories of two pins meet, a mover is also held by the other pin, through a neighbour.
+typedef struct kd_crossing {
+    uint32_t mover, via, link;
+    float length;
+} kd_crossing;
+
 typedef struct kd_reaches {
     kd_reach *of;    // by bound mover
     uint32_t *order; // those with a way to a pin, each after its `via`; no pins
     uint32_t count;
+    KD_LIST(kd_crossing) crossings; // at most one a mover
 } kd_reaches;
 
 // Takes its results from the plan's memory.

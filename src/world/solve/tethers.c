@@ -7,15 +7,13 @@
 #include "world/state.h"
 
 // More than the rounding of a reach, so that a tether never fights links that are at their lengths.
-#ifndef SLACK
 #define SLACK 1.0001f
-#endif
 
 typedef struct tethers {
     kd_reaches reaches;
     kd_link_batch *batches;
-    uint32_t batch_count;
-    float *load; // by mover, for `commit`
+    uint32_t nearest_count, batch_count; // those to the nearest pin come first, then the crossings
+    float *load;                         // by mover, for `commit`
 } tethers;
 
 static kd_status plan_tethers(kd_world *world, void *self) {
@@ -26,7 +24,8 @@ static kd_status plan_tethers(kd_world *world, void *self) {
     uint32_t count = 0;
     for (uint32_t mover = 0; mover < world->roster.bound_count; mover++)
         count += all->reaches.of[mover].in_web;
-    all->batch_count = (count + KD_BATCH - 1) / KD_BATCH;
+    all->nearest_count = (count + KD_BATCH - 1) / KD_BATCH;
+    all->batch_count = all->nearest_count + (all->reaches.crossings.count + KD_BATCH - 1) / KD_BATCH;
     all->batches = KD_TAKE(&world->plan.memory, kd_link_batch, all->batch_count);
     all->load = KD_TAKE(&world->plan.memory, float, world->roster.bound_count);
     if (world->plan.memory.failed)
@@ -39,6 +38,12 @@ static kd_status plan_tethers(kd_world *world, void *self) {
                           (kd_bond){reach->pin, mover}, 0, SLACK * reach->length);
         lane++;
     }
+    for (uint32_t i = 0; i < all->reaches.crossings.count; i++) {
+        kd_crossing crossing = all->reaches.crossings.items[i];
+        kd_fill_link_lane(world, &all->batches[all->nearest_count + i / KD_BATCH], i % KD_BATCH,
+                          (kd_bond){all->reaches.of[crossing.via].pin, crossing.mover}, 0,
+                          SLACK * crossing.length);
+    }
     return KD_OK;
 }
 
@@ -50,9 +55,19 @@ static kd_status prepare_tethers(kd_world *world, void *self) {
 
 static void solve_tethers(kd_world *world, void *self) {
     const tethers *all = self;
-    kd_share_work(world, all->batch_count, KD_BATCHES_WORTH_A_THREAD,
-                  KD_WIDE_SELECT(kd_links, world->host.simd)->solve_tethers,
+    kd_range_fn *kernel = KD_WIDE_SELECT(kd_links, world->host.simd)->solve_tethers;
+    if (all->batch_count == 0)
+        return;
+    kd_share_work(world, all->nearest_count, KD_BATCHES_WORTH_A_THREAD, kernel,
                   &(kd_link_run){&world->step, all->batches});
+    kd_share_work(world, all->batch_count - all->nearest_count, KD_BATCHES_WORTH_A_THREAD, kernel,
+                  &(kd_link_run){&world->step, all->batches + all->nearest_count});
+}
+
+static void hand_on(kd_world *world, const tethers *all, uint32_t link, uint32_t via, float load) {
+    kd_link_at(world, link)->tension += load;
+    if (all->reaches.of[via].pin != via)
+        all->load[via] += load;
 }
 
 // From the far edge inward, each mover hands on what it holds along its way to the pin.
@@ -61,19 +76,22 @@ static void add_to_tensions(kd_world *world, void *self) {
     if (all->batch_count == 0)
         return;
     float force_per_pull = kd_force_per_pull(&world->step);
-    for (const kd_link_batch *batch = all->batches; batch < all->batches + all->batch_count; batch++)
+    for (const kd_link_batch *batch = all->batches; batch < all->batches + all->nearest_count; batch++)
         for (int lane = 0; lane < KD_BATCH && batch->mass[lane] > 0; lane++)
-            all->load[batch->b[lane]] = force_per_pull * batch->pulled[lane];
+            all->load[batch->b[lane] / KD_QUAD] = force_per_pull * batch->pulled[lane];
+    for (uint32_t i = 0; i < all->reaches.crossings.count; i++) {
+        kd_crossing crossing = all->reaches.crossings.items[i];
+        float pulled = all->batches[all->nearest_count + i / KD_BATCH].pulled[i % KD_BATCH];
+        hand_on(world, all, crossing.link, crossing.via, force_per_pull * pulled);
+    }
     for (uint32_t i = all->reaches.count; i-- > 0;) {
         uint32_t mover = all->reaches.order[i];
         const kd_reach *reach = &all->reaches.of[mover];
         float load = all->load[mover];
         all->load[mover] = 0;
-        for (int side = 0; side < 2 && load > 0; side++) {
-            float part = load * (side ? reach->share : 1 - reach->share);
-            kd_link_at(world, reach->link[side])->tension += part;
-            if (reach->via[side] != reach->pin)
-                all->load[reach->via[side]] += part;
+        if (load > 0) {
+            hand_on(world, all, reach->link[0], reach->via[0], load * (1 - reach->share));
+            hand_on(world, all, reach->link[1], reach->via[1], load * reach->share);
         }
     }
 }
