@@ -61,6 +61,7 @@ static void count_members(kd_world *world, kd_kind kind, uint32_t index, int cha
 
 void kd_added(kd_world *world, kd_kind kind, uint32_t index, kd_id *id) {
     count_members(world, kind, index, 1, true);
+    world->nearby.disturbed = true;
     if (id)
         *id = kd_id_of(world, kind, index);
 }
@@ -69,6 +70,7 @@ void kd_remove(kd_world *world, kd_kind kind, uint32_t index) {
     if (kd_kind_types[kind]->removing)
         kd_kind_types[kind]->removing(world, index);
     count_members(world, kind, index, -1, true);
+    world->nearby.disturbed = true;
     kd_table_remove(&world->contents.tables[kind], &world->host.allocator, index);
 }
 
@@ -93,6 +95,7 @@ void kd_world_reindex(kd_world *world) {
         KD_FOR_EACH (index, &world->contents.tables[kind])
             count_members(world, kind, index, 1, false);
     world->roster.stale = world->plan.stale = true;
+    world->nearby.sleepers_stale = world->nearby.disturbed = true;
     world->step.events.count = 0;
 }
 

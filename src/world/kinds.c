@@ -8,4 +8,4 @@ const kd_kind_type *const kd_kind_types[KD_KIND_COUNT] = {
     [KD_KIND_GRAB] = &kd_grab_type,
 };
 
-const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {0};
+const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {[KD_STORE_TOUCHES] = &kd_touch_store_type};

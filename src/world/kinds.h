@@ -77,3 +77,5 @@ typedef struct kd_store_type {
 } kd_store_type;
 
 extern const kd_store_type *const kd_store_types[KD_STORE_COUNT];
+
+extern const kd_store_type kd_touch_store_type;

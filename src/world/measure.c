@@ -12,9 +12,11 @@ kd_world_stats kd_world_get_stats(const kd_world *world) {
         .particles = (int)KD_TABLE(world, PARTICLE)->live,
         .links = (int)KD_TABLE(world, LINK)->live,
         .awake = world->awake,
+        .contacts = kd_count_touches(world),
         .broken_links = (int)settings->broken_links,
         .growths = world->growths + world->roster.memory.growths + world->plan.memory.growths +
-                   world->step.memory.growths,
+                   world->step.memory.growths + world->nearby.memory.growths +
+                   world->nearby.sleeper_memory.growths,
     };
 }
 

@@ -17,7 +17,7 @@ static void set_asleep(kd_world *world, kd_particle *particle, bool asleep) {
     particle->flags ^= KD_ASLEEP;
     particle->still_time = particle->calm_time = 0;
     world->awake += asleep ? -1 : 1;
-    world->roster.stale = true;
+    world->roster.stale = world->nearby.sleepers_stale = true;
     world->plan.stale |= kd_is_bound(particle);
 }
 

@@ -8,6 +8,7 @@
 #include "base/vec3.h"
 #include "base/workers.h"
 #include "kickdrift/world/particles.h"
+#include "world/collide/nearby.h"
 #include "world/kinds.h"
 #include "world/records.h"
 #include "world/solve/stage.h"
@@ -27,6 +28,7 @@ struct kd_world {
     kd_roster roster;
     kd_plan plan;
     kd_step step;
+    kd_nearby nearby;
 
     uint32_t building; // the object that new things become part of, or KD_NONE
     uint32_t built;    // how many particles it has so far

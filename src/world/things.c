@@ -64,6 +64,7 @@ static kd_status apply_change(kd_world *world, kd_id id, kd_change change) {
     KD_TRY(check_change(world, &change));
     const kd_kind_type *type = kd_kind_types[kd_id_kind(id)];
     KD_REQUIRE(type->change, "the id is of a kind that has no motion of its own");
+    world->nearby.disturbed = true;
     return type->change(world, index, &change);
 }
 

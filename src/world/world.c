@@ -82,6 +82,8 @@ kd_status kd_world_set_def(kd_world *world, const kd_world_def *def) {
     world->contents.settings = changed;
     world->plan.stale |= changed.tethers != old.tethers || changed.substeps != old.substeps ||
                          changed.units_per_metre != old.units_per_metre;
+    if (changed.units_per_metre != old.units_per_metre) // the skin of solids follows it
+        world->roster.stale = world->nearby.sleepers_stale = true;
     if (differ(changed.gravity, old.gravity) || differ(changed.wind, old.wind) || changed.sleep != old.sleep)
         KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
             kd_wake(world, index);
@@ -107,12 +109,17 @@ static kd_status reserve_capacity(kd_world *world) {
     KD_TRY(
         kd_table_reserve(KD_TABLE(world, PARTICLE), allocator, (uint32_t)world->capacity.particles, false));
     KD_TRY(kd_table_reserve(KD_TABLE(world, LINK), allocator, (uint32_t)world->capacity.links, false));
+    KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator,
+                            (uint32_t)world->capacity.contacts, sizeof(kd_touch)));
     bool reserved =
+        reserve_arena(world, &world->nearby.memory,
+                      (appetite){.particle = sizeof(kd_solid), .link = sizeof(kd_solid)}) &&
+        reserve_arena(world, &world->nearby.sleeper_memory, (appetite){.particle = 136, .link = 136}) &&
         reserve_arena(world, &world->roster.memory, (appetite){.particle = 12}) &&
         reserve_arena(world, &world->plan.memory,
                       (appetite){.particle = 640, .link = 192, .constraint = 192}) &&
         reserve_arena(world, &world->step.memory,
-                      (appetite){.particle = 384, .link = 256, .constraint = 128, .contact = 512});
+                      (appetite){.particle = 384, .link = 256, .constraint = 128, .contact = 1024});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 
@@ -161,5 +168,7 @@ void kd_world_destroy(kd_world *world) {
     kd_arena_release(&world->roster.memory);
     kd_arena_release(&world->plan.memory);
     kd_arena_release(&world->step.memory);
+    kd_arena_release(&world->nearby.memory);
+    kd_arena_release(&world->nearby.sleeper_memory);
     kd_release(&world->host.allocator, world);
 }

@@ -6,7 +6,7 @@
 
 #define MOVERS_WORTH_A_THREAD 2048
 
-static kd_vec3 pin_velocity(const kd_particle *pin, float dt) {
+kd_vec3 kd_pin_velocity(const kd_particle *pin, float dt) {
     if (pin->flags & KD_HAS_GOAL)
         return v3_scale(1 / dt, kd_place_sub(kd_place_of(pin->goal), pin->position));
     return pin->flags & KD_ARRIVED ? (kd_vec3){0} : pin->velocity;
@@ -22,7 +22,7 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
         const kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
         step->origin[mover] = particle->position;
         if (particle->flags & KD_PINNED) {
-            step->kick[mover].xyz = step->velocity[mover].xyz = pin_velocity(particle, step->dt);
+            step->kick[mover].xyz = step->velocity[mover].xyz = kd_pin_velocity(particle, step->dt);
             continue;
         }
         if (particle->drag != drag) {
@@ -80,7 +80,7 @@ kd_status kd_check_movers(const kd_world *world) {
 
 static void store_pin(kd_particle *pin, float dt) {
     bool had_goal = pin->flags & KD_HAS_GOAL;
-    pin->velocity = pin_velocity(pin, dt);
+    pin->velocity = kd_pin_velocity(pin, dt);
     pin->moved = v3_scale(dt, pin->velocity);
     pin->position = had_goal ? kd_place_of(pin->goal) : kd_place_add(pin->position, pin->moved);
     pin->flags = (pin->flags & ~(KD_HAS_GOAL | KD_ARRIVED | KD_STIRRED)) | (had_goal ? KD_ARRIVED : 0);

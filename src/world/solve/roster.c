@@ -31,6 +31,7 @@ kd_status kd_refresh_roster(kd_world *world) {
     enrol(world, true);
     roster->bound_count = roster->count;
     enrol(world, false);
+    roster->revision++;
     roster->stale = false;
     return KD_OK;
 }

@@ -6,6 +6,7 @@
 
 #include "base/vec3.h"
 #include "world/arena.h"
+#include "world/collide/touches.h"
 #include "world/records.h"
 
 #define KD_MOST_STAGES 16
@@ -20,6 +21,7 @@ typedef struct kd_vec4 {
 typedef struct kd_roster {
     kd_arena memory;
     bool stale;
+    uint64_t revision; // counts how often it was made
     uint32_t count, bound_count, pin_count;
     uint32_t *particle_of; // by mover, ascending among the bound and among the loose
     uint32_t *mover_of;    // by particle; KD_NONE for a sleeper
@@ -58,6 +60,7 @@ typedef struct kd_step {
     KD_LIST(kd_bond) bonds; // movers that touch
     bool *touching;         // by mover: it touches anything
 
+    KD_LIST(kd_meeting) meetings; // for the touch stage
     KD_LIST(kd_world_event) events;
 } kd_step;
 
@@ -84,6 +87,8 @@ extern const kd_stage kd_bend_stage;
 extern const kd_stage kd_volume_stage;
 extern const kd_stage kd_cluster_stage;
 extern const kd_stage kd_wind_stage;
+extern const kd_stage kd_contact_stage;
+extern const kd_stage kd_touch_stage;
 extern const kd_stage kd_break_stage;
 
 // From mover a to mover b, as the step began.
@@ -118,6 +123,8 @@ kd_status kd_check_movers(const kd_world *world);
 void kd_store_movers(kd_world *world);
 void kd_wake_around_pins(kd_world *world);
 void kd_put_islands_to_sleep(kd_world *world, uint32_t *scratch); // two numbers a mover
+
+kd_vec3 kd_pin_velocity(const kd_particle *pin, float dt); // in the step to come
 
 // Whether a constraint with these particles is awake. If so, all of them are movers.
 bool kd_any_awake(const kd_world *world, const uint32_t *particles, uint32_t count);

@@ -20,7 +20,9 @@ static const kd_stage *const stages[] = {
     &kd_volume_stage,
     &kd_cluster_stage,
 
-    // Contacts.
+    // Contacts, and the events that come of them.
+    &kd_contact_stage,
+    &kd_touch_stage,
 
     // Colliders reach their new places once all else has seen the old.
     &kd_collider_stage,

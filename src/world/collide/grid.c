@@ -1,0 +1,266 @@
+#include "world/collide/grid.h"
+
+#include "world/collide/sort.h"
+
+#include <string.h>
+
+#define FEW 8
+#define SAMPLES 15
+#define SLICES 4             // cells are this much finer along x, which makes each row a sweep
+#define FARTHEST_CELL 500000 // from the median; what lies beyond shares the last cell, so keys fit 64 bits
+#define BATCH 64
+
+static float size_of(const kd_proxy *proxy) {
+    kd_vec3 size = v3_sub(proxy->high, proxy->low);
+    return kd_maxf(kd_maxf(size.x, size.y), kd_maxf(size.z, 1e-20f));
+}
+
+// Of the low corners along an axis or, for axis 3, of the sizes.
+static float rough_median(const kd_proxy *proxies, uint32_t count, int axis) {
+    float sorted[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++) {
+        const kd_proxy *proxy = &proxies[(uint64_t)count * (2 * i + 1) / ((uint64_t)2 * SAMPLES)];
+        float value = axis < 3 ? v3_along(proxy->low, axis) : size_of(proxy);
+        int place = i;
+        for (; place > 0 && sorted[place - 1] > value; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = value;
+    }
+    return sorted[SAMPLES / 2];
+}
+
+// Each axis has a margin of unused cells, so that a neighbour's key is a constant away.
+static int64_t margin_of(int axis) {
+    return axis == 0 ? SLICES : 1;
+}
+
+static inline int64_t cell_of(const kd_grid_level *level, int axis, float x) {
+    double cell = (x - level->origin[axis]) * level->scale[axis], last = (double)level->cells[axis] - 1;
+    cell = cell > 0 ? cell : 0;
+    return (int64_t)(cell < last ? cell : last) + margin_of(axis);
+}
+
+static inline uint64_t stride_of(const kd_grid_level *level, int axis) {
+    return (uint64_t)(level->cells[axis] + 2 * margin_of(axis));
+}
+
+static inline uint64_t key_of(const kd_grid_level *level, int64_t x, int64_t y, int64_t z) {
+    return ((uint64_t)z * stride_of(level, 1) + (uint64_t)y) * stride_of(level, 0) + (uint64_t)x;
+}
+
+static void lay_out_cells(kd_grid_level *level, const kd_proxy *proxies) {
+    float size = 0;
+    kd_vec3 low = proxies[0].low, high = low;
+    for (uint32_t i = 0; i < level->count; i++) {
+        kd_vec3 at = proxies[i].low;
+        size = kd_maxf(size, size_of(&proxies[i]));
+        low = v3_min(low, at);
+        high = v3_max(high, at);
+    }
+    double cell = 1.001 * size;
+    for (int axis = 0; axis < 3; axis++) {
+        double nearest = rough_median(proxies, level->count, axis) - FARTHEST_CELL * cell;
+        level->origin[axis] = v3_along(low, axis) > nearest ? v3_along(low, axis) : nearest;
+        level->scale[axis] = (double)margin_of(axis) / cell;
+        double span = (v3_along(high, axis) - level->origin[axis]) * level->scale[axis];
+        double most = 2.0 * FARTHEST_CELL * (double)margin_of(axis);
+        level->cells[axis] = 1 + (int64_t)(span >= 0 && span < most ? span : most);
+    }
+}
+
+static bool sort_level(kd_grid_level *level, kd_arena *arena) {
+    const kd_proxy *proxies = level->proxies;
+    lay_out_cells(level, proxies);
+    kd_keyed *order = KD_TAKE(arena, kd_keyed, level->count);
+    level->proxies = KD_TAKE(arena, kd_proxy, level->count);
+    level->keys = KD_TAKE(arena, uint64_t, level->count + 1);
+    if (!order || !level->proxies || !level->keys)
+        return false;
+    for (uint32_t i = 0; i < level->count; i++) {
+        kd_vec3 low = proxies[i].low;
+        order[i] = (kd_keyed){
+            key_of(level, cell_of(level, 0, low.x), cell_of(level, 1, low.y), cell_of(level, 2, low.z)), i};
+    }
+    order = kd_sort_keyed(arena, order, level->count);
+    if (!order)
+        return false;
+    for (uint32_t i = 0; i < level->count; i++) {
+        level->keys[i] = order[i].key;
+        level->proxies[i] = proxies[order[i].value];
+    }
+    level->keys[level->count] = UINT64_MAX;
+    return true;
+}
+
+// Moves to the front those that are at most twice the usual size, and counts them.
+static uint32_t gather_small(kd_proxy *proxies, uint32_t count) {
+    float limit = 2 * rough_median(proxies, count, 3);
+    uint32_t gathered = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (size_of(&proxies[i]) > limit)
+            continue;
+        if (i != gathered) {
+            kd_proxy large = proxies[gathered];
+            proxies[gathered] = proxies[i];
+            proxies[i] = large;
+        }
+        gathered++;
+    }
+    return gathered;
+}
+
+bool kd_grid_build(kd_grid *grid, kd_arena *arena, const kd_proxy *proxies, uint32_t count) {
+    grid->level_count = 0;
+    if (count == 0)
+        return true;
+    kd_proxy *rest = KD_TAKE(arena, kd_proxy, count);
+    if (!rest)
+        return false;
+    memcpy(rest, proxies, count * sizeof *rest);
+    while (count > 0) {
+        kd_grid_level *level = &grid->levels[grid->level_count++];
+        bool last = count <= FEW || grid->level_count == KD_GRID_LEVELS;
+        *level = (kd_grid_level){.proxies = rest, .count = last ? count : gather_small(rest, count)};
+        if (level->count > FEW && !sort_level(level, arena))
+            return false;
+        rest += level->count;
+        count -= level->count;
+    }
+    return true;
+}
+
+// Tests a probe against a run of proxies. Whether they meet is too hard to predict to branch on.
+static inline bool scan(const kd_proxy *probe, const kd_proxy *other, const kd_proxy *end, kd_arena *arena,
+                        kd_pairs *found) {
+    kd_proxy own = *probe;
+    while (other < end) {
+        if (!KD_ROOM(arena, *found, BATCH))
+            return false;
+        kd_pair *next = found->items + found->count;
+        for (const kd_proxy *stop = end - other > BATCH ? other + BATCH : end; other < stop; other++) {
+            *next = (kd_pair){own.id, other->id};
+            next += kd_proxies_meet(&own, other);
+        }
+        found->count = (uint32_t)(next - found->items);
+    }
+    return true;
+}
+
+// The first from `begin` on whose key is at least this.
+static uint32_t seek(const kd_grid_level *level, uint32_t begin, uint64_t key) {
+    for (uint32_t end = level->count; begin < end;) {
+        uint32_t middle = begin + (end - begin) / 2;
+        if (level->keys[middle] < key)
+            begin = middle + 1;
+        else
+            end = middle;
+    }
+    return begin;
+}
+
+static inline uint32_t walk_past(const kd_grid_level *level, uint32_t at, uint64_t key) {
+    while (level->keys[at] <= key)
+        at++;
+    return at;
+}
+
+// Leaps from one occupied row to the next, so a huge probe costs no more than the level holds.
+static bool query_level(const kd_grid_level *level, kd_arena *arena, const kd_proxy *probe, kd_pairs *found) {
+    if (!level->keys)
+        return scan(probe, level->proxies, level->proxies + level->count, arena, found);
+    int64_t low[3], high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = cell_of(level, axis, v3_along(probe->low, axis)) - margin_of(axis);
+        high[axis] = cell_of(level, axis, v3_along(probe->high, axis));
+    }
+    uint64_t last = key_of(level, high[0], high[1], high[2]);
+    uint32_t at = seek(level, 0, key_of(level, low[0], low[1], low[2]));
+    while (level->keys[at] <= last) {
+        uint64_t row = level->keys[at] / stride_of(level, 0);
+        int64_t y = (int64_t)(row % stride_of(level, 1)), z = (int64_t)(row / stride_of(level, 1));
+        if (y < low[1] || y > high[1]) {
+            at = seek(level, at, key_of(level, low[0], low[1], z + (y > high[1])));
+            continue;
+        }
+        at = seek(level, at, key_of(level, low[0], y, z));
+        uint32_t end = walk_past(level, at, key_of(level, high[0], y, z));
+        if (!scan(probe, level->proxies + at, level->proxies + end, arena, found))
+            return false;
+        at = seek(level, end, key_of(level, low[0], y + 1, z));
+    }
+    return true;
+}
+
+bool kd_grid_query(const kd_grid *grid, kd_arena *arena, const kd_proxy *probe, kd_pairs *found) {
+    for (int i = 0; i < grid->level_count; i++)
+        if (!query_level(&grid->levels[i], arena, probe, found))
+            return false;
+    return true;
+}
+
+// Pairs each proxy with those in the row whose keys are `offset` higher, or later in its own.
+static bool pair_rows(const kd_grid_level *level, uint64_t offset, kd_arena *arena, kd_pairs *found) {
+    uint32_t begin = 0;
+    for (uint32_t i = 0; i < level->count; i++) {
+        const kd_proxy *proxy = &level->proxies[i];
+        uint64_t key = level->keys[i] + offset;
+        begin = offset ? walk_past(level, begin, key - SLICES - 1) : i + 1;
+        uint32_t end = walk_past(level, begin, key + SLICES);
+        if (!scan(proxy, level->proxies + begin, level->proxies + end, arena, found))
+            return false;
+    }
+    return true;
+}
+
+static bool pair_within(const kd_grid_level *level, kd_arena *arena, kd_pairs *found) {
+    if (!level->keys) {
+        for (uint32_t i = 0; i < level->count; i++)
+            if (!scan(&level->proxies[i], level->proxies + i + 1, level->proxies + level->count, arena,
+                      found))
+                return false;
+        return true;
+    }
+    uint64_t row = key_of(level, 0, 1, 0), layer = key_of(level, 0, 0, 1);
+    const uint64_t offsets[] = {0, row, layer - row, layer, layer + row};
+    for (int i = 0; i < (level->cells[2] > 1 ? 5 : 2); i++)
+        if (!pair_rows(level, offsets[i], arena, found))
+            return false;
+    return true;
+}
+
+// Two counting sorts: by the higher id, then by the lower.
+static bool sort_pairs(kd_pairs *pairs, kd_arena *arena, uint32_t id_limit) {
+    uint32_t *a_starts = KD_TAKE(arena, uint32_t, id_limit + 1),
+             *b_starts = KD_TAKE(arena, uint32_t, id_limit + 1);
+    kd_pair *items = pairs->items, *by_b = KD_TAKE(arena, kd_pair, pairs->count);
+    if (!a_starts || !b_starts || !by_b)
+        return false;
+    uint32_t count = pairs->count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t a = items[i].a, b = items[i].b, lower = a < b ? a : b;
+        items[i] = (kd_pair){lower, a ^ b ^ lower};
+        a_starts[items[i].a + 1]++;
+        b_starts[items[i].b + 1]++;
+    }
+    for (uint32_t id = 1; id < id_limit; id++) {
+        a_starts[id] += a_starts[id - 1];
+        b_starts[id] += b_starts[id - 1];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        by_b[b_starts[items[i].b]++] = items[i];
+    for (uint32_t i = 0; i < count; i++)
+        items[a_starts[by_b[i].a]++] = by_b[i];
+    return true;
+}
+
+bool kd_grid_pairs(const kd_grid *grid, kd_arena *arena, uint32_t id_limit, kd_pairs *found) {
+    for (int fine = 0; fine < grid->level_count; fine++) {
+        if (!pair_within(&grid->levels[fine], arena, found))
+            return false;
+        for (int coarse = fine + 1; coarse < grid->level_count; coarse++)
+            for (uint32_t i = 0; i < grid->levels[coarse].count; i++)
+                if (!query_level(&grid->levels[fine], arena, &grid->levels[coarse].proxies[i], found))
+                    return false;
+    }
+    return found->count == 0 || sort_pairs(found, arena, id_limit);
+}

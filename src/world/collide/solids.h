@@ -1,0 +1,50 @@
+// The things that collide: how large they are, where they may get to in a step, and whom they wake.
+#pragma once
+
+#include "world/check.h"
+#include "world/collide/collider.h"
+
+// Nothing is thinner than this, so it is always clear which side of a thin wall a thing is on.
+static inline float kd_skin(const kd_world *world) {
+    return 0.002f * world->contents.settings.units_per_metre;
+}
+
+// An overlap below this is the ordinary sinking of a substep.
+static inline float kd_slop(const kd_world *world) {
+    return 0.2f * kd_skin(world);
+}
+
+// Things that touch go on doing so until they are this far apart.
+static inline float kd_touch_range(const kd_world *world) {
+    return kd_skin(world);
+}
+
+static inline bool kd_is_capsule(const kd_solid *solid) {
+    return solid->ends[0] != solid->ends[1];
+}
+
+// The particle whose filter and material it has.
+static inline const kd_particle *kd_solid_source(const kd_world *world, const kd_solid *solid) {
+    return kd_particle_at(world, solid->ends[0]);
+}
+
+// By their filters and links; clans are left to the grid.
+bool kd_solids_may_meet(const kd_world *world, const kd_solid *a, const kd_solid *b);
+
+// The shifts that a particle is expected to stay within during this step.
+kd_box kd_expected_reach(const kd_world *world, uint32_t particle);
+
+// Bounds in the world of one of world->nearby.solids, given the reach of each mover.
+kd_proxy kd_mover_proxy(const kd_world *world, uint32_t solid, const kd_box *reach);
+
+// The farthest that a sweep takes any point of a collider that is within `arm` of its origin.
+static inline float kd_sweep_travel(const kd_sweep *sweep, float arm, float time) {
+    return sweep->moves ? time * (v3_length(sweep->velocity) + v3_length(sweep->spin) * arm) : 0;
+}
+
+bool kd_thing_sleeps(const kd_world *world, kd_thing thing);
+bool kd_thing_stirs(const kd_world *world, kd_thing thing); // it is awake, or a pin that moves or has changed
+void kd_wake_thing(kd_world *world, kd_thing thing);
+
+// Wakes all that this step may disturb, and lists world->nearby.solids.
+kd_status kd_survey_solids(kd_world *world);

@@ -1,0 +1,12 @@
+// A stable radix sort.
+#pragma once
+
+#include "world/arena.h"
+
+typedef struct kd_keyed {
+    uint64_t key;
+    uint32_t value;
+} kd_keyed;
+
+// Returns the items by ascending key, in `items` or in new memory; NULL if there is none.
+kd_keyed *kd_sort_keyed(kd_arena *arena, kd_keyed *items, uint32_t count);
