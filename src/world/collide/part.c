@@ -103,7 +103,25 @@ static kd_gap gap_inside_outline(const kd_part *part, kd_vec3 point) {
     return gap_to_planar_edge(from, to, kd_edge_normal(from, to), point, -1);
 }
 
-// The nearest feature is the edge that the point is furthest in front of, or one of its ends.
+// From an edge that the point is in front of, goes round for as long as the boundary comes nearer. Unlike a
+// comparison of distances, this is not fooled by edges almost in line, nor by a point far away.
+static uint32_t walk_to_nearest_edge(const kd_part *part, uint32_t edge, kd_vec3 point) {
+    const kd_vec3 *ring = part->vertices;
+    for (uint32_t steps = 1, last = part->count - 1; steps < last; steps++) {
+        uint32_t before = edge ? edge - 1 : last, end = edge < last ? edge + 1 : 0,
+                 after = end < last ? end + 1 : 0;
+        kd_vec3 span = v3_sub(ring[end], ring[edge]);
+        kd_vec3 past_end = v3_sub(point, ring[end]), past_start = v3_sub(point, ring[edge]);
+        if (v3_dot(past_end, span) >= 0 && v3_dot(past_end, v3_sub(ring[after], ring[end])) > 0)
+            edge = end;
+        else if (v3_dot(past_start, span) <= 0 && v3_dot(past_start, v3_sub(ring[before], ring[edge])) > 0)
+            edge = before;
+        else
+            break;
+    }
+    return edge;
+}
+
 static kd_gap gap_to_polygon(const kd_part *part, kd_vec3 point) {
     uint32_t edge = 0;
     float height = -INFINITY;
@@ -114,6 +132,7 @@ static kd_gap gap_to_polygon(const kd_part *part, kd_vec3 point) {
     }
     if (height <= 0 && part->count > 2)
         return part->seams ? gap_inside_outline(part, point) : (kd_gap){height, part->normals[edge]};
+    edge = walk_to_nearest_edge(part, edge, point);
     kd_vec3 ends[2];
     kd_part_edge(part, edge, ends);
     return gap_to_planar_edge(ends[0], ends[1], part->normals[edge], point, 1);
@@ -122,17 +141,18 @@ static kd_gap gap_to_polygon(const kd_part *part, kd_vec3 point) {
 static kd_gap gap_to_triangle(const kd_part *part, kd_vec3 point) {
     const kd_vec3 *corners = part->vertices;
     kd_vec3 normal = part->normals[0];
-    bool over_face = true;
-    for (uint32_t i = 2, next = 0; next < 3; i = next++)
-        over_face &=
-            v3_dot(v3_cross(normal, v3_sub(corners[next], corners[i])), v3_sub(point, corners[i])) > 0;
+    bool has_area = v3_dot(normal, normal) > 0;
+    uint32_t edge = 0;
+    while (edge < 3 && v3_dot(v3_cross(normal, v3_sub(corners[(edge + 1) % 3], corners[edge])),
+                              v3_sub(point, corners[edge])) > 0)
+        edge++;
     float height = v3_dot(normal, v3_sub(point, corners[0]));
     kd_vec3 facing = height < 0 ? v3_scale(-1, normal) : normal;
-    if (over_face)
+    if (edge == 3)
         return (kd_gap){fabsf(height), facing};
-    uint32_t edge = nearest_edge(corners, 3, point);
+    edge = has_area ? walk_to_nearest_edge(part, edge, point) : nearest_edge(corners, 3, point);
     kd_gap gap = gap_to_segment(corners[edge], corners[(edge + 1) % 3], point);
-    if (gap.distance <= KD_ROUNDING * v3_largest(v3_sub(point, corners[edge])) && v3_dot(normal, normal) > 0)
+    if (gap.distance <= KD_ROUNDING * v3_largest(v3_sub(point, corners[edge])) && has_area)
         gap.normal = facing;
     return gap;
 }
@@ -176,14 +196,17 @@ static bool rises_to(kd_vec3 beyond, kd_vec3 core, kd_vec3 normal) {
     return v3_dot(normal, onward) > SEAM_SLOPE * v3_length(onward);
 }
 
-// On a cut between pieces of a polygon, only a corner of the outline is bare, and only to one side.
+// On a cut between pieces of a polygon, only a convex corner of the outline is bare, and only to one side.
 static bool is_buried(const kd_part *part, kd_vec3 core, kd_vec3 normal, float near) {
     const kd_vec3 *ring = part->outline;
     uint32_t count = part->outline_count;
-    for (uint32_t i = 0; i < count; i++)
-        if (v3_largest(v3_sub(ring[i], core)) <= near)
-            return rises_to(ring[(i + 1) % count], core, normal) ||
-                   rises_to(ring[(i + count - 1) % count], core, normal);
+    for (uint32_t i = 0; i < count; i++) {
+        if (v3_largest(v3_sub(ring[i], core)) > near)
+            continue;
+        kd_vec3 before = ring[(i + count - 1) % count], after = ring[(i + 1) % count];
+        bool is_hollow = v3_cross(v3_sub(ring[i], before), v3_sub(after, ring[i])).z < 0;
+        return is_hollow || rises_to(before, core, normal) || rises_to(after, core, normal);
+    }
     return true;
 }
 

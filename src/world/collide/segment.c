@@ -152,7 +152,9 @@ static axis_search best_axis(const kd_part *part, kd_vec3 from, kd_vec3 span) {
 
 // How much of a distance from `point` may be rounding.
 static float rounding_at(const kd_part *part, kd_vec3 point) {
-    float reach = part->type == KD_PART_BOX ? 0 : v3_largest(v3_sub(point, part->vertices[0]));
+    float reach = 0;
+    for (uint32_t i = 0; part->type != KD_PART_BOX && i < part->count; i++)
+        reach = kd_maxf(reach, v3_largest(v3_sub(point, part->vertices[i])));
     return KD_ROUNDING * (v3_largest(point) + reach + part->radius);
 }
 
@@ -183,12 +185,14 @@ kd_gap kd_segment_gap(const kd_part *part, kd_vec3 from, kd_vec3 to) {
 // it and cannot jump the part. Each advance is cut a little short, so that rounding cannot either.
 bool kd_sphere_impact(const kd_part *part, kd_vec3 from, kd_vec3 travel, float radius, kd_impact *impact) {
     float length = v3_length(travel);
+    kd_part alone = *part; // or the gap would leap on reaching a cut between pieces
+    alone.seams = 0;
     kd_vec3 normal = {0};
     double time = 0;
-    for (int advance = 0; time <= 1; advance++) {
+    for (int advance = 0;; advance++) {
         kd_vec3 centre = {(float)(from.x + time * travel.x), (float)(from.y + time * travel.y),
                           (float)(from.z + time * travel.z)};
-        kd_gap gap = kd_point_gap(part, centre);
+        kd_gap gap = kd_point_gap(advance ? &alone : part, centre);
         float clearance = gap.distance - radius;
         float rounding = rounding_at(part, centre) + KD_ROUNDING * (radius + KD_ROUNDING * length);
         // On the core itself there is no telling the sides apart, but there was a moment ago.
@@ -201,9 +205,9 @@ bool kd_sphere_impact(const kd_part *part, kd_vec3 from, kd_vec3 travel, float r
             *impact = (kd_impact){kd_clampf((float)time, 0, 1), normal, gap.point};
             return true;
         }
-        if (closing <= 0)
+        if (closing <= 0 || time == 1 ||
+            clearance > (1 - time) * closing + 2 * (rounding + KD_ROUNDING * length))
             return false;
-        time += clearance / (closing + 2.0 * KD_ROUNDING * length);
+        time = fmin(time + clearance / (closing + 2.0 * KD_ROUNDING * length), 1);
     }
-    return false;
 }
