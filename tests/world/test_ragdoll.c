@@ -119,7 +119,7 @@ TEST(stiff_joints_settle) {
         kd_world *world = weightless(2 + trial % 2, test_host(0));
         kd_ragdoll_def def = kd_ragdoll_default();
         def.joint_frequency = trial & 2 ? 20 : 3;
-        def.joint_damping = trial & 4 ? 1e6f : 20;
+        def.joint_damping = trial & 4 ? 200 : 20;
         kd_id ragdoll = add_ragdoll(world, def);
         EXPECT_OK(
             kd_world_set_velocity(world, joint_of(world, ragdoll, KD_RAGDOLL_LEFT_WRIST), (kd_vec3){20}));
