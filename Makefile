@@ -10,7 +10,7 @@ build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null
 .PHONY: all run library test asan tsan bench install clean
 
 all: ## build/kickdrift, the libraries and the examples
-	@tools/need $(COMPILER) pkg-config libyaml-dev
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
 	@$(call build_preset,release)
 
 run: all ## race four integrators around a star
@@ -21,12 +21,12 @@ library: ## the library alone, in build-library/
 	@$(call build_preset,library)
 
 test asan tsan: ## the tests: plain, under ASan and UBSan, under TSan
-	@tools/need $(COMPILER) pkg-config libyaml-dev check
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev check
 	@$(call build_preset,$@)
 	@ctest --preset $@ -j $(JOBS)
 
 bench: ## against the peers; ONLY="name ..." chooses
-	@tools/need $(COMPILER) pkg-config libyaml-dev
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
 	@bench/run $(ONLY)
 
 install: all

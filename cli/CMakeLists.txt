@@ -14,6 +14,17 @@ target_compile_definitions(kickdrift_cli_parts PUBLIC _XOPEN_SOURCE=700 $<$<PLAT
 target_include_directories(kickdrift_cli_parts SYSTEM PUBLIC ${YAML_INCLUDE_DIR})
 target_link_libraries(kickdrift_cli_parts PUBLIC kickdrift_analysis kickdrift_scene ${YAML_LIBRARY})
 
+find_path(CGIF_INCLUDE_DIR cgif.h)
+find_library(CGIF_LIBRARY cgif)
+if(CGIF_INCLUDE_DIR AND CGIF_LIBRARY)
+  target_compile_definitions(kickdrift_cli_parts PUBLIC KICKDRIFT_HAS_CGIF)
+  target_include_directories(kickdrift_cli_parts SYSTEM PRIVATE ${CGIF_INCLUDE_DIR})
+  target_link_libraries(kickdrift_cli_parts PUBLIC ${CGIF_LIBRARY})
+else()
+  message(WARNING "libcgif was not found (libcgif-dev on Debian and Ubuntu, cgif in Homebrew), so the "
+    "command-line tool will not write GIFs.")
+endif()
+
 add_executable(kickdrift_cli main.c)
 kickdrift_internal_target(kickdrift_cli)
 target_link_libraries(kickdrift_cli PRIVATE kickdrift_cli_parts)

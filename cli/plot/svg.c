@@ -6,9 +6,7 @@
 
 #include <math.h>
 
-#define WIDTH 960.0
-#define PADDING 24.0
-#define INNER_WIDTH (WIDTH - 2 * PADDING)
+#define INNER_WIDTH (SVG_WIDTH - 2 * SVG_PADDING)
 #define GAP 16.0
 #define LEGEND_ROW 22.0
 #define SWATCH 22.0
@@ -35,8 +33,8 @@ static double flow_legend(FILE *file, const legend *key, double top) {
             y += LEGEND_ROW;
         }
         if (file) {
-            svg_swatch(file, series, (svg_box){PADDING + x + 1, top + y, SWATCH, LEGEND_ROW});
-            svg_text(file, (chart_point){PADDING + x + SWATCH + 8, top + y + 15}, "", series->name,
+            svg_swatch(file, series, (svg_box){SVG_PADDING + x + 1, top + y, SWATCH, LEGEND_ROW});
+            svg_text(file, (chart_point){SVG_PADDING + x + SWATCH + 8, top + y + 15}, "", series->name,
                      LEGEND_NAME_ROOM);
         }
         x += width + GAP;
@@ -62,32 +60,41 @@ static double flow_panels(FILE *file, const figure *drawn, double top) {
             height = fmin(width, 600);
         for (size_t i = 0; file && i < count; i++)
             svg_panel(file, &drawn->panels[first + i],
-                      (svg_box){PADDING + (double)i * (width + GAP), top + y, width, height});
+                      (svg_box){SVG_PADDING + (double)i * (width + GAP), top + y, width, height});
         y += height + GAP / 2;
     }
     return y;
 }
 
-void svg_write(FILE *file, const figure *drawn) {
-    legend key = legend_gather(drawn->panels, drawn->panel_count);
-    double subtitle_top = PADDING - 4 + (drawn->title ? 26 : 0);
-    double legend_top = subtitle_top + (drawn->subtitle ? 26 : 0);
-    double panels_top = legend_top + flow_legend(NULL, &key, 0) + 8;
-    double height = ceil(panels_top + flow_panels(NULL, drawn, 0) + 8);
+static double subtitle_top(const figure *drawn) {
+    return SVG_PADDING - 4 + (drawn->title ? 26 : 0);
+}
 
+double svg_heading_height(const figure *drawn) {
+    return subtitle_top(drawn) + (drawn->subtitle ? 26 : 0);
+}
+
+void svg_begin(FILE *file, const figure *drawn, double height) {
     fprintf(
         file,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"kd\" role=\"img\" width=\"%.0f\" height=\"%.0f\" "
         "viewBox=\"0 0 %.0f %.0f\" fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\" "
         "font-size=\"12\" font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\">\n<title>",
-        WIDTH, height, WIDTH, height);
+        SVG_WIDTH, height, SVG_WIDTH, height);
     lettering_escape(file, drawn->title || !drawn->panel_count ? drawn->title : drawn->panels[0].title);
     fprintf(file, "</title>\n%s<rect class=\"kd-ground\" width=\"100%%\" height=\"100%%\" rx=\"8\"/>\n",
             style);
-    svg_text(file, (chart_point){PADDING, PADDING + 14}, "font-size=\"18\" font-weight=\"600\"", drawn->title,
-             85);
-    svg_text(file, (chart_point){PADDING, subtitle_top + 13}, "class=\"kd-soft\" font-size=\"13\"",
+    svg_text(file, (chart_point){SVG_PADDING, SVG_PADDING + 14}, "font-size=\"18\" font-weight=\"600\"",
+             drawn->title, 85);
+    svg_text(file, (chart_point){SVG_PADDING, subtitle_top(drawn) + 13}, "class=\"kd-soft\" font-size=\"13\"",
              drawn->subtitle, 135);
+}
+
+void svg_write(FILE *file, const figure *drawn) {
+    legend key = legend_gather(drawn->panels, drawn->panel_count);
+    double legend_top = svg_heading_height(drawn);
+    double panels_top = legend_top + flow_legend(NULL, &key, 0) + 8;
+    svg_begin(file, drawn, ceil(panels_top + flow_panels(NULL, drawn, 0) + 8));
     flow_legend(file, &key, legend_top);
     flow_panels(file, drawn, panels_top);
     fputs("</svg>\n", file);

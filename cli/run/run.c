@@ -16,7 +16,8 @@ static const flag output_flag = {
     FLAG_TEXT,
     "FILE",
     .repeats = true,
-    .help = "write a trace (.csv, or - for standard output) or a picture (.svg, .html); may be repeated"};
+    .help = "write a trace (.csv, or - for standard output) or a picture (.svg, .html; of a world, .gif); "
+            "may be repeated"};
 static const flag every_flag = {
     "--every", .type = FLAG_POSITIVE, .value_name = "T",
     .help = "give the trace rows at 0, T, 2T... and the end (by default, at up to 1,000 intervals)"};

@@ -12,23 +12,28 @@ typedef struct sink_request {
     double every; // the user's choice of interval, or 0
 } sink_request;
 
-// Each function returns false when out of memory. Failed writes are for the caller to notice.
+// Each function returns false when out of memory, or for the cause that it puts in `failure`. Failed writes
+// are for the caller to notice.
 typedef struct sink_format {
     const char *ending;
     bool (*begin)(sink *self, const sink_request *request); // sets `interval`
     bool (*take)(sink *self, simulation *sim, const frame *sampled);
     bool (*end)(sink *self);     // may be NULL
     void (*release)(sink *self); // may be NULL; called whether or not the rest went well
+    bool needs_figures;
 } sink_format;
 
-extern const sink_format trace_format, svg_format, html_format;
+extern const sink_format trace_format, svg_format, html_format, sheet_svg_format, sheet_html_format,
+    gif_format;
 
 struct sink {
     const sink_format *format;
+    const char *path;
     output_file *file;
     void *state;     // the format's own
     double interval; // it wants frames at 0, interval, 2 interval... and at the end
     uint64_t frames; // taken so far
+    const char *failure;
 };
 
 // Chooses the format by the path's ending. Close the sink whatever the outcome.

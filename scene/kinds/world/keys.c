@@ -56,7 +56,9 @@ const key_table body_table = {"an object of many particles", .keys = body_key_li
 // The world
 
 static const key_table *const object_types[] = {&particle_type.table, &link_type.table,    &rope_type.table,
-                                                &cloth_type.table,    NULL};
+                                                &cloth_type.table,    &blob_type.table,    &jelly_type.table,
+                                                &ragdoll_type.table,  &angle_type.table,   &bend_type.table,
+                                                &volume_type.table,   &cluster_type.table, NULL};
 
 static const key object_item = {"object", KEY_VARIANT, .tag = "type", .variants = object_types};
 
@@ -103,6 +105,7 @@ const key world_key_list[] = {
     {KEY_IN(world_keys, def, gravity, KEY_VEC3), .doc = "A steady acceleration."},
     {KEY_IN(world_keys, def, wind, KEY_VEC3), .doc = "The velocity of the air, felt only by what has drag."},
     {KEY(world_keys, objects, KEY_LIST), .item = &object_item, .doc = "What moves, and what joins it."},
+    {KEY(world_keys, colliders, KEY_LIST), .item = &collider_item, .doc = "What nothing can push."},
     {KEY(world_keys, actions, KEY_LIST), .item = &action_item, .doc = "What happens at given times."},
     {KEY_IN(world_keys, def, solver, KEY_MAP), .table = &solver_table,
      .doc = "Every setting that trades time for accuracy."},

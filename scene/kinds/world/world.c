@@ -62,7 +62,7 @@ static bool start_clock(framed *run, const kind_setup *setup, simulation_info *i
 }
 
 static void describe(const world_scene *scene, const world_keys *keys, simulation_info *info) {
-    info->has_energy = info->is_spatial = true;
+    info->has_energy = info->is_spatial = info->has_figures = true;
     info->rows_come_and_go = scene->script.removes_things;
     info->view = keys->view;
     info->view.is_planar = scene->stage.dimensions == 2;
@@ -161,6 +161,23 @@ static bool sample(void *self, double time, frame *sampled, problem *out) {
     return true;
 }
 
+static bool draw(void *self, figure_list *drawn) {
+    world_scene *scene = self;
+    int count = 0;
+    if (kd_world_draw(scene->sampled, 1, scene->figures, scene->figure_room, &count))
+        return false;
+    if (count > scene->figure_room) {
+        kd_figure *larger = realloc(scene->figures, (size_t)count * sizeof *larger);
+        if (!larger)
+            return false;
+        scene->figures = larger;
+        scene->figure_room = count;
+        return draw(self, drawn);
+    }
+    *drawn = (figure_list){scene->figures, (size_t)count};
+    return true;
+}
+
 static double energy(void *self) {
     return kd_world_energy(((world_scene *)self)->stage.world);
 }
@@ -182,6 +199,7 @@ const kind world_kind = {
     .advance = framed_advance,
     .progress = progress,
     .sample = sample,
+    .draw = draw,
     .energy = energy,
     .hash = hash,
 };

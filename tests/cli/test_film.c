@@ -1,0 +1,80 @@
+// Pictures of worlds.
+#include "cli/film/raster.h"
+#include "kickdrift/math.h"
+#include "tests/cli/program.h"
+
+#include <stdio.h>
+
+#define BALL "kind: world\nduration: 0.5\nobjects: [{type: particle, name: p, radius: 0.5}]\n"
+
+static int count_of(const char *text, const char *words) {
+    int count = 0;
+    for (; (text = strstr(text, words)); text++)
+        count++;
+    return count;
+}
+
+TEST(a_sheet_shows_six_moments_where_the_view_puts_them) {
+    scratch_write("ball.yaml", BALL "title: <b>&\nview: {center: [0, 0], width: 2.96, height: 2.96}");
+    EXPECT(program_run("run ball.yaml -o ball.svg -o ball.html -o ball.csv").status == 0);
+    const char *sheet = scratch_read("ball.svg");
+    EXPECT(count_of(sheet, ">t = ") == 6 && !strstr(sheet, "<b>"));
+    // A panel is 296 pixels wide, so a metre is 100, and the ball falls g t^2 / 2 = 1.23 m.
+    EXPECT_HOLDS(sheet, "M148.0 148.0l0.0 0.0\" stroke=\"#2f6fde\" stroke-width=\"100.0\"");
+    EXPECT(strstr(sheet, "M148.0 270.") || strstr(sheet, "M148.0 271."));
+    EXPECT(count_of(scratch_read("ball.html"), ">t = ") == 6);
+    EXPECT_HOLDS(scratch_read("ball.csv"), "t,name,x,y,z,vx,vy,vz,angle,spin\n");
+}
+
+TEST(an_empty_world_and_a_single_moment_can_be_drawn) {
+    scratch_write("empty.yaml", "kind: world\nduration: 0\ndimensions: 3\ncolliders: [{type: plane}]");
+    EXPECT(program_run("run empty.yaml -o empty.svg").status == 0);
+    EXPECT(count_of(scratch_read("empty.svg"), ">t = ") == 1 && !strstr(scratch_read("empty.svg"), "nan"));
+}
+
+TEST(only_a_world_is_animated) {
+    expect_exit(program_run("run " SOURCE_DIR "/scenes/kepler.yaml -o orbit.gif"), 2, "only a world");
+    EXPECT(!scratch_read("orbit.gif"));
+}
+
+TEST(a_gif_lasts_as_long_as_the_run) {
+    scratch_write("ball.yaml", BALL "view: {width: 10, height: 1}");
+    outcome got = program_run("run ball.yaml -o ball.gif");
+#ifdef KICKDRIFT_HAS_CGIF
+    static unsigned char bytes[1 << 16];
+    FILE *file = fopen("ball.gif", "rb");
+    EXPECT(got.status == 0 && file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    EXPECT(memcmp(bytes, "GIF89a\x80\x02\x40\x00", 10) == 0 && bytes[size - 1] == ';');
+    int hundredths = 0, last = 0;
+    for (size_t i = 0; i + 9 < size; i++)
+        if (memcmp(bytes + i, "\x21\xf9\x04", 3) == 0 && bytes[i + 7] == 0 && bytes[i + 8] == ',')
+            hundredths += last = bytes[i + 4];
+    EXPECT(hundredths - last == 50);
+#else
+    expect_exit(got, 2, "libcgif");
+#endif
+}
+
+static double blackened_area(const raster *image) {
+    double area = 0;
+    for (int i = 0; i < image->width * image->height; i++)
+        area += 1 - (image->pixels[i] & 255) / (double)(SKETCH_PAPER & 255);
+    return area;
+}
+
+TEST(marks_cover_their_areas_and_the_nearer_hides_the_farther) {
+    raster image;
+    EXPECT(raster_create(&image, 40, 40));
+    mark capsule = {MARK_STROKE, .at = {{10.2f, 10.3f}, {22.2f, 26.3f}}, .radius = 6};
+    raster_paint(&image, &(sketch){&capsule, 1});
+    EXPECT_NEAR(blackened_area(&image), KD_PI * 36 + 12 * 20, 2);
+
+    // Two faces cut through each other at x = 20, and reach far outside the picture.
+    mark faces[] = {{MARK_TRIANGLE, LAYER_MOVING, 0, {{-80, -99, 100}, {-80, 200, 100}, {220, 0, -200}}},
+                    {MARK_TRIANGLE, LAYER_MOVING, SKETCH_PAPER, {{-80, -99}, {-80, 200}, {220, 0}}}};
+    raster_paint(&image, &(sketch){faces, 2});
+    EXPECT_NEAR(blackened_area(&image), 20 * 40, 1);
+    raster_release(&image);
+}
