@@ -54,3 +54,11 @@ kd_motion motion_of(const kd_world *world, kd_id id) {
 float distance_between(const kd_world *world, kd_id a, kd_id b) {
     return v3_length(v3_sub(motion_of(world, a).position, motion_of(world, b).position));
 }
+
+kd_world *empty_space(int dimensions, int substeps) {
+    kd_world_def def = def_in(dimensions);
+    def.gravity = (kd_vec3){0};
+    def.sleep = false;
+    def.solver.substeps = substeps;
+    return make_world(def);
+}

@@ -21,3 +21,6 @@ void run_for(kd_world *world, double seconds);
 
 kd_motion motion_of(const kd_world *world, kd_id id);
 float distance_between(const kd_world *world, kd_id a, kd_id b);
+
+// Without gravity or sleep.
+kd_world *empty_space(int dimensions, int substeps);
