@@ -2,6 +2,7 @@
 #include "world/bend.h"
 
 #include "base/elementary.h"
+#include "base/quat.h"
 #include "world/check.h"
 
 kd_bend_def kd_bend_default(void) {
@@ -55,10 +56,20 @@ static const uint32_t *bend_members(const kd_world *world, uint32_t index, uint3
     return kd_bend_at(world, index)->particles;
 }
 
+static double bend_energy(const kd_world *world, uint32_t index) {
+    const kd_bend *bend = kd_bend_at(world, index);
+    if (bend->compliance == 0)
+        return 0;
+    double bent = kd_wrap_angle(angle_now(world, bend->particles) - kd_atan2(bend->sine, bend->cosine));
+    return bent * bent / (2 * bend->compliance);
+}
+
 static bool bend_is_sound(const kd_world *world, uint32_t index) {
     const kd_bend *bend = kd_bend_at(world, index);
     return !check_bend(world, bend) && fabsf(bend->cosine) <= 1 && fabsf(bend->sine) <= 1;
 }
 
-const kd_kind_type kd_bend_type = {
-    .record_size = sizeof(kd_bend), .is_sound = bend_is_sound, .members = bend_members};
+const kd_kind_type kd_bend_type = {.record_size = sizeof(kd_bend),
+                                   .is_sound = bend_is_sound,
+                                   .members = bend_members,
+                                   .energy = bend_energy};

@@ -1,6 +1,7 @@
 // Clusters as things. solve/clusters.c holds them to their shapes.
 #include "world/check.h"
 #include "world/group.h"
+#include "world/solve/fit.h"
 
 kd_cluster_def kd_cluster_default(void) {
     return (kd_cluster_def){0};
@@ -30,6 +31,42 @@ static const uint32_t *cluster_members(const kd_world *world, uint32_t index, ui
     return kd_group_particles(world, KD_KIND_CLUSTER, index);
 }
 
+static double cluster_energy(const kd_world *world, uint32_t index) {
+    const kd_cluster *cluster = kd_cluster_at(world, index);
+    if (cluster->compliance == 0)
+        return 0;
+    const uint32_t *particles = kd_group_particles(world, KD_KIND_CLUSTER, index);
+    double mass = 0, total_weight = 0, rest[3], now[3], rest_sum[3] = {0}, now_sum[3] = {0}, energy = 0;
+    for (uint32_t i = 0; i < cluster->particle_count; i++)
+        mass += kd_particle_at(world, particles[i])->mass;
+    kd_matrix moment = {0};
+    for (uint32_t i = 0; i < cluster->particle_count; i++) {
+        double weight = kd_cluster_weight(kd_particle_at(world, particles[i]), mass);
+        kd_widen(kd_cluster_shape(world, index)[i], rest);
+        kd_widen(kd_group_arm(world, particles, i), now);
+        kd_add_outer(&moment, weight, rest, now);
+        total_weight += weight;
+        for (int k = 0; k < 3; k++) {
+            rest_sum[k] += weight * rest[k];
+            now_sum[k] += weight * now[k];
+        }
+    }
+    kd_add_outer(&moment, -1 / total_weight, rest_sum, now_sum);
+    kd_matrix rotation = kd_best_rotation(&moment, kd_is_planar(world));
+    double placed[3], placed_sum[3];
+    kd_matrix_apply(&rotation, rest_sum, placed_sum);
+    for (uint32_t i = 0; i < cluster->particle_count; i++) {
+        kd_widen(kd_cluster_shape(world, index)[i], rest);
+        kd_widen(kd_group_arm(world, particles, i), now);
+        kd_matrix_apply(&rotation, rest, placed);
+        for (int k = 0; k < 3; k++) {
+            double error = now[k] - placed[k] - (now_sum[k] - placed_sum[k]) / total_weight;
+            energy += kd_particle_at(world, particles[i])->mass * error * error;
+        }
+    }
+    return energy / (2 * mass * cluster->compliance);
+}
+
 static bool cluster_is_sound(const kd_world *world, uint32_t index) {
     const kd_cluster *cluster = kd_cluster_at(world, index);
     if (cluster->particle_count < 2 || !kd_is_size(cluster->compliance) || !kd_is_size(cluster->damping) ||
@@ -44,5 +81,7 @@ static bool cluster_is_sound(const kd_world *world, uint32_t index) {
     return true;
 }
 
-const kd_kind_type kd_cluster_type = {
-    .record_size = sizeof(kd_cluster), .is_sound = cluster_is_sound, .members = cluster_members};
+const kd_kind_type kd_cluster_type = {.record_size = sizeof(kd_cluster),
+                                      .is_sound = cluster_is_sound,
+                                      .members = cluster_members,
+                                      .energy = cluster_energy};

@@ -44,6 +44,11 @@ static inline kd_vec3 *kd_cluster_shape(const kd_world *world, uint32_t index) {
                        kd_cluster_at(world, index)->particle_count);
 }
 
+// In the fit of a cluster of this mass. A pin all but decides it.
+static inline double kd_cluster_weight(const kd_particle *particle, double mass) {
+    return particle->flags & KD_PINNED ? 1e6 * mass : particle->mass;
+}
+
 // Where a member is, from the first.
 static inline kd_vec3 kd_group_arm(const kd_world *world, const uint32_t *particles, uint32_t member) {
     return kd_place_sub(kd_particle_at(world, particles[member])->position,

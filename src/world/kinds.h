@@ -46,6 +46,9 @@ typedef struct kd_kind_type {
     // it with any of them.
     const uint32_t *(*members)(const kd_world *world, uint32_t index, uint32_t *count);
 
+    // What it stores by being out of shape.
+    double (*energy)(const kd_world *world, uint32_t index);
+
     // Just before the record goes.
     void (*removing)(kd_world *world, uint32_t index);
 

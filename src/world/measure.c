@@ -42,6 +42,10 @@ double kd_world_energy(const kd_world *world) {
     KD_FOR_EACH (index, KD_TABLE(world, LINK))
         if (kd_link_at(world, index)->compliance > 0)
             energy += link_energy(world, kd_link_at(world, index));
+    for (kd_kind kind = 0; kind < KD_KIND_COUNT; kind++)
+        if (kd_kind_types[kind] && kd_kind_types[kind]->energy)
+            KD_FOR_EACH (index, &world->contents.tables[kind])
+                energy += kd_kind_types[kind]->energy(world, index);
     return energy;
 }
 

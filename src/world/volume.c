@@ -100,6 +100,12 @@ static const uint32_t *volume_members(const kd_world *world, uint32_t index, uin
     return kd_group_particles(world, KD_KIND_VOLUME, index);
 }
 
+static double volume_energy(const kd_world *world, uint32_t index) {
+    const kd_volume *volume = kd_volume_at(world, index);
+    double growth = volume->winding * signed_volume(world, index) - volume->rest;
+    return volume->compliance > 0 ? growth * (growth / (2 * volume->compliance) - volume->pressure) : 0;
+}
+
 static bool volume_is_sound(const kd_world *world, uint32_t index) {
     const kd_volume *volume = kd_volume_at(world, index);
     if (volume->particle_count < 3 || fabsf(volume->winding) != 1 || !isfinite(volume->rest) ||
@@ -112,5 +118,7 @@ static bool volume_is_sound(const kd_world *world, uint32_t index) {
                                                    (int)volume->triangle_count, (int)volume->particle_count);
 }
 
-const kd_kind_type kd_volume_type = {
-    .record_size = sizeof(kd_volume), .is_sound = volume_is_sound, .members = volume_members};
+const kd_kind_type kd_volume_type = {.record_size = sizeof(kd_volume),
+                                     .is_sound = volume_is_sound,
+                                     .members = volume_members,
+                                     .energy = volume_energy};

@@ -67,7 +67,9 @@ TEST(bad_cloth_is_refused_and_leaves_nothing) {
 
 // So many share the spine that they run out of colours.
 TEST(many_triangles_on_one_edge_keep_their_angles) {
-    enum { PAGES = 40 };
+    enum {
+        PAGES = 40
+    };
     kd_vec3 vertices[PAGES + 2] = {[PAGES + 1] = {0, 0, 1}};
     uint32_t indices[PAGES][3];
     for (uint32_t i = 0; i < PAGES; i++) {
@@ -115,6 +117,22 @@ TEST(a_flap_sags_by_its_compliance_whatever_the_step) {
         for (int i = 0; i < 240; i++)
             EXPECT_OK(kd_world_step(world, trial & 2 ? DT : 2 * DT));
         EXPECT_NEAR(motion_of(world, bend.c).position.y, -sin(0.5), 2e-3);
+        kd_world_destroy(world);
+    }
+}
+
+// A square metre rolled to a radius of a metre, less the strips at its ends, holds half its stiffness.
+TEST(bending_energy_does_not_follow_the_resolution) {
+    for (int n = 11; n <= 41; n += 30) {
+        kd_world *world = empty_space(3, 8);
+        kd_cloth_def def = grid(n, 6);
+        def.bend_stiffness = 3;
+        const kd_id *members = members_of(world, add_cloth(world, def));
+        for (int k = 0; k < 6 * n; k++) {
+            kd_vec3 at = motion_of(world, members[k]).position;
+            EXPECT_OK(kd_world_teleport(world, members[k], (kd_vec3){sinf(at.x), at.y, cosf(at.x)}));
+        }
+        EXPECT_NEAR(kd_world_energy(world), 1.5 * (n - 2) / (n - 1), 0.01);
         kd_world_destroy(world);
     }
 }

@@ -3,7 +3,8 @@
 #define COUNT 12
 
 static void join(kd_world *world, const kd_id *ids, int count, float compliance, float damping) {
-    kd_cluster_def def = {.particles = ids, .particle_count = count, .compliance = compliance, .damping = damping};
+    kd_cluster_def def = {
+        .particles = ids, .particle_count = count, .compliance = compliance, .damping = damping};
     EXPECT_OK(kd_world_add_cluster(world, &def, NULL));
 }
 
@@ -82,7 +83,8 @@ TEST(a_wobble_follows_compliance_and_damping_and_not_the_step) {
         join(world, ids, 4, (float)compliance, (float)damping);
         run_for(world, time);
         double decay = damping / (2 * mass), rate = sqrt(1 / (mass * compliance) - decay * decay);
-        EXPECT_NEAR(motion_of(world, ids[3]).position.x - 1, exp(-decay * time) * sin(rate * time) / rate, 1e-3);
+        EXPECT_NEAR(motion_of(world, ids[3]).position.x - 1, exp(-decay * time) * sin(rate * time) / rate,
+                    1e-3);
         kd_world_destroy(world);
     }
 }
@@ -93,8 +95,9 @@ TEST(one_pin_is_a_pivot_and_two_are_an_axle) {
         kd_world_def def = def_in(3);
         def.sleep = false;
         kd_world *world = make_world(def);
-        kd_id ids[] = {add_particle(world, (kd_vec3){0.55f, -1}, 1), add_particle(world, (kd_vec3){-0.45f, -1}, 1),
-                       add_pin(world, (kd_vec3){0}), add_pin(world, (kd_vec3){0, 0, 1})};
+        kd_id ids[] = {add_particle(world, (kd_vec3){0.55f, -1}, 1),
+                       add_particle(world, (kd_vec3){-0.45f, -1}, 1), add_pin(world, (kd_vec3){0}),
+                       add_pin(world, (kd_vec3){0, 0, 1})};
         join(world, ids, 2 + pins, 0, 0);
         double period = 2 * KD_PI * sqrt(2.505 / (2 * 9.81 * sqrt(1.0025)));
         for (int i = 0; i < 250; i++)

@@ -48,7 +48,8 @@ TEST(a_ring_swells_until_its_links_hold_the_pressure) {
 TEST(a_bare_volume_grows_by_pressure_times_compliance) {
     for (int trial = 0; trial < 3; trial++) {
         kd_world *world = empty_space(2, 8);
-        kd_volume_def def = {.volume = 3.1f, .pressure = 10, .compliance = 0.02f * (float)trial, .damping = 0.5f};
+        kd_volume_def def = {
+            .volume = 3.1f, .pressure = 10, .compliance = 0.02f * (float)trial, .damping = 0.5f};
         kd_id ring = add_ring(world, 1, INFINITY, def);
         run_for(world, 4);
         EXPECT_NEAR(volume_of(world, ring), 3.1 + 0.2 * trial, 1e-3);
@@ -111,6 +112,28 @@ TEST(a_mesh_may_be_wound_either_way_but_must_be_closed) {
     }
     EXPECT(kd_world_get_stats(world).particles == 8);
     kd_world_destroy(world);
+}
+
+TEST(an_undamped_body_keeps_its_energy_as_it_wobbles) {
+    for (int trial = 0; trial < 4; trial++) {
+        kd_world *world = empty_space(2 + trial % 2, 16);
+        kd_soft_def def = kd_soft_default();
+        def.type = trial & 2 ? KD_SOFT_JELLY : KD_SOFT_BLOB;
+        def.resolution = 2;
+        def.compliance = 0.1f;
+        const kd_id *members;
+        int count;
+        EXPECT_OK(kd_world_members(world, add_soft(world, def), &members, &count));
+        for (int i = 0; i < count; i++)
+            EXPECT_OK(
+                kd_world_set_velocity(world, members[i], (kd_vec3){motion_of(world, members[i]).position.x}));
+        double energy = kd_world_energy(world);
+        for (int i = 0; i < 60; i++) {
+            run_for(world, DT);
+            EXPECT_NEAR(kd_world_energy(world) / energy, 1, 0.05);
+        }
+        kd_world_destroy(world);
+    }
 }
 
 static kd_world *world_with_floor(int dimensions) {

@@ -143,7 +143,7 @@ typedef struct kd_world_stats {
 
 KD_API kd_world_stats kd_world_get_stats(const kd_world *world);
 
-/// Kinetic energy, plus that of gravity (0 at the origin) and of stretched links and bent angles.
+/// Kinetic energy, plus that of gravity (0 at the origin) and what links and other constraints store.
 KD_API double kd_world_energy(const kd_world *world);
 
 /// A fingerprint of all positions and velocities, to find out when two machines have parted ways.

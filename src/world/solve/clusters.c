@@ -7,9 +7,6 @@
 #include "world/solve/compliance.h"
 #include "world/solve/fit.h"
 
-// A pin weighs this many clusters in the fit.
-#define PIN_WEIGHT 1e6
-
 // Each arm is from the weighted centre of its kind.
 typedef struct member {
     double weight; // they sum to 1
@@ -40,18 +37,6 @@ static kd_status plan_clusters(kd_world *world, void *self) {
     return kd_list_awake_groups(world, KD_KIND_CLUSTER, &((cluster_stage *)self)->awake);
 }
 
-static void widen(kd_vec3 v, double wide[3]) {
-    wide[0] = v.x;
-    wide[1] = v.y;
-    wide[2] = v.z;
-}
-
-static void add_outer(kd_matrix *sum, double weight, const double a[3], const double b[3]) {
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            sum->at[i][j] += weight * a[i] * b[j];
-}
-
 // `sharing` is the most constraints on any member, all of which may pull at once.
 static void set_pulls(match *fit, const kd_cluster *cluster, double mass, uint32_t sharing, double h) {
     fit->new_pull = 1;
@@ -79,7 +64,7 @@ static void centre_members(match *fit, double total_weight, bool planar) {
             m->rest[k] -= centre.rest[k];
             m->start[k] -= centre.start[k];
         }
-        add_outer(&moment, m->weight, m->rest, m->start);
+        kd_add_outer(&moment, m->weight, m->rest, m->start);
     }
     fit->rotation = kd_best_rotation(&moment, planar);
 }
@@ -97,10 +82,10 @@ static void load_cluster(const kd_world *world, uint32_t index, match *fit) {
     for (uint32_t i = 0; i < fit->count; i++) {
         const kd_particle *particle = kd_particle_at(world, particles[i]);
         kd_place at = particle->position;
-        fit->members[i] = (member){.weight = particle->flags & KD_PINNED ? PIN_WEIGHT * mass : particle->mass,
+        fit->members[i] = (member){.weight = kd_cluster_weight(particle, mass),
                                    .start = {at.x - first.x, at.y - first.y, at.z - first.z},
                                    .mover = world->roster.mover_of[particles[i]]};
-        widen(kd_cluster_shape(world, index)[i], fit->members[i].rest);
+        kd_widen(kd_cluster_shape(world, index)[i], fit->members[i].rest);
         total_weight += fit->members[i].weight;
     }
     centre_members(fit, total_weight, kd_is_planar(world));
@@ -131,8 +116,8 @@ typedef struct moments {
 static moments measure(const kd_step *step, const match *fit, arms *all) {
     arms centre = {0};
     for (uint32_t i = 0; i < fit->count; i++) {
-        widen(step->before[fit->members[i].mover].xyz, all[i].old);
-        widen(step->shift[fit->members[i].mover].xyz, all[i].now);
+        kd_widen(step->before[fit->members[i].mover].xyz, all[i].old);
+        kd_widen(step->shift[fit->members[i].mover].xyz, all[i].now);
         for (int k = 0; k < 3; k++) {
             centre.old[k] += fit->members[i].weight * all[i].old[k];
             centre.now[k] += fit->members[i].weight * all[i].now[k];
@@ -146,9 +131,9 @@ static moments measure(const kd_step *step, const match *fit, arms *all) {
             old[k] += m->start[k] - centre.old[k];
             now[k] += m->start[k] - centre.now[k];
         }
-        add_outer(&sums.rest_old, m->weight, m->rest, old);
+        kd_add_outer(&sums.rest_old, m->weight, m->rest, old);
         if (fit->memory > 0)
-            add_outer(&sums.old_old, m->weight, old, old);
+            kd_add_outer(&sums.old_old, m->weight, old, old);
         sums.torque[0] += m->weight * (old[1] * now[2] - old[2] * now[1]);
         sums.torque[1] += m->weight * (old[2] * now[0] - old[0] * now[2]);
         sums.torque[2] += m->weight * (old[0] * now[1] - old[1] * now[0]);
@@ -163,7 +148,7 @@ static kd_matrix best_fit_to_new(const match *fit, const arms *all, const kd_mat
     for (uint32_t i = 0; i < fit->count; i++) {
         double placed[3];
         kd_matrix_apply(old_rotation, fit->members[i].rest, placed);
-        add_outer(&moment, fit->members[i].weight, placed, all[i].now);
+        kd_add_outer(&moment, fit->members[i].weight, placed, all[i].now);
     }
     return kd_best_rotation(&moment, planar);
 }

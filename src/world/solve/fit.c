@@ -93,8 +93,8 @@ bool kd_balance_rotation(kd_matrix *rotation, const kd_matrix *moment, const dou
         kd_matrix m = kd_matrix_product(rotation, moment), inertia;
         const double lack[3] = {torque[0] - (m.at[2][1] - m.at[1][2]), torque[1] - (m.at[0][2] - m.at[2][0]),
                                 torque[2] - (m.at[1][0] - m.at[0][1])};
-        // The excess gives points in a line some inertia about it. As in Levenberg's method, it fades with the
-        // error.
+        // The excess gives points in a line some inertia about it. As in Levenberg's method, it fades with
+        // the error.
         double error = fabs(lack[0]) + fabs(lack[1]) + fabs(lack[2]), turn[3];
         double trace = (m.at[0][0] + m.at[1][1] + m.at[2][2]) * (1 + 1e-11) + error;
         for (int i = 0; i < 3; i++)

@@ -2,6 +2,8 @@
 // matters of them is their moment, the sum of weight q y^T.
 #pragma once
 
+#include "kickdrift/vector.h"
+
 #include <stdbool.h>
 
 typedef struct kd_matrix {
@@ -11,6 +13,18 @@ typedef struct kd_matrix {
 static inline void kd_matrix_apply(const kd_matrix *m, const double v[3], double result[3]) {
     for (int i = 0; i < 3; i++)
         result[i] = m->at[i][0] * v[0] + m->at[i][1] * v[1] + m->at[i][2] * v[2];
+}
+
+static inline void kd_widen(kd_vec3 v, double wide[3]) {
+    wide[0] = v.x;
+    wide[1] = v.y;
+    wide[2] = v.z;
+}
+
+static inline void kd_add_outer(kd_matrix *sum, double weight, const double a[3], const double b[3]) {
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            sum->at[i][j] += weight * a[i] * b[j];
 }
 
 kd_matrix kd_matrix_product(const kd_matrix *a, const kd_matrix *b);
