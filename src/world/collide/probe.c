@@ -21,20 +21,24 @@ static bool is_near(const kd_probe *probe, kd_place centre, float radius) {
     return v3_dot(apart, apart) <= reach * reach;
 }
 
+static bool show_part(kd_probe *probe, kd_candidate candidate, const kd_geometry *geometry, uint32_t part) {
+    if (part == KD_NONE)
+        return false;
+    candidate.number = geometry->type == KD_SHAPE_CHAIN || geometry->type == KD_SHAPE_MESH ? part : 0;
+    candidate.part = kd_geometry_part(geometry, part);
+    return probe->visit(probe, &candidate);
+}
+
 static void probe_geometry(kd_probe *probe, kd_candidate candidate, const kd_geometry *geometry) {
+    kd_tree tree = kd_geometry_tree(geometry);
     kd_vec3 from = kd_into_frame(candidate.frame, probe->from);
-    kd_quat inverse = quat_inverse(candidate.frame.rotation);
-    bool is_numbered = geometry->type == KD_SHAPE_CHAIN || geometry->type == KD_SHAPE_MESH;
-    for (uint32_t cursor = 0;;) {
-        uint32_t next = kd_tree_next_along(kd_geometry_tree(geometry), from,
-                                           quat_rotate(inverse, probe->travel), probe->reach, &cursor);
-        if (next == KD_NONE)
-            return;
-        candidate.number = is_numbered ? next : 0;
-        candidate.part = kd_geometry_part(geometry, next);
-        if (!probe->visit(probe, &candidate))
-            return;
-    }
+    if (probe->starts_near && geometry->part_count > 1)
+        show_part(probe, candidate, geometry, kd_tree_guess_nearest(tree, from));
+    uint32_t cursor = 0, part;
+    do {
+        kd_vec3 travel = quat_rotate(quat_inverse(candidate.frame.rotation), probe->travel);
+        part = kd_tree_next_along(tree, from, travel, probe->reach, &cursor);
+    } while (show_part(probe, candidate, geometry, part));
 }
 
 static void probe_collider(kd_probe *probe, uint32_t index) {

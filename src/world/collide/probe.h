@@ -25,6 +25,8 @@ struct kd_probe {
 
     // The parts of one thing come one after another. Returns whether more of them are wanted.
     bool (*visit)(kd_probe *probe, const kd_candidate *candidate);
+
+    bool starts_near; // show a near part of a shape first, and perhaps again, so that `reach` narrows early
 };
 
 void kd_probe_world(kd_probe *probe);

@@ -80,6 +80,7 @@ kd_status kd_world_nearest(const kd_world *world, kd_vec3 point, float reach, co
     KD_REQUIRE_VECTOR(world, point, "point");
     KD_REQUIRE(reach >= 0, "reach must be 0 or more");
     search nearest = {probe_at(world, query, point, kd_minf(reach, FURTHEST_REACH), keep_nearer)};
+    nearest.probe.starts_near = true;
     kd_probe_world(&nearest.probe);
     *hit = nearest.hit;
     return KD_OK;

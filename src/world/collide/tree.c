@@ -81,3 +81,19 @@ uint32_t kd_tree_next_along(kd_tree tree, kd_vec3 from, kd_vec3 travel, float ra
     }
     return KD_NONE;
 }
+
+static float square_to_box(kd_box box, kd_vec3 point) {
+    kd_vec3 apart = v3_sub(point, v3_min(v3_max(point, box.low), box.high));
+    return v3_dot(apart, apart);
+}
+
+uint32_t kd_tree_guess_nearest(kd_tree tree, kd_vec3 point) {
+    uint32_t at = 0;
+    while (at + 1 < tree.count && tree.nodes[at].item == KD_NONE) {
+        uint32_t left = at + 1, right = tree.nodes[left].end;
+        bool goes_right = right < tree.count && square_to_box(tree.nodes[right].box, point) <
+                                                    square_to_box(tree.nodes[left].box, point);
+        at = goes_right ? right : left;
+    }
+    return at < tree.count ? tree.nodes[at].item : KD_NONE;
+}

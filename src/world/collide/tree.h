@@ -46,5 +46,8 @@ static inline uint32_t kd_tree_next(kd_tree tree, kd_box box, uint32_t *cursor) 
 // The same for the boxes that come within `radius` of the path from `from` to `from + travel`.
 uint32_t kd_tree_next_along(kd_tree tree, kd_vec3 from, kd_vec3 travel, float radius, uint32_t *cursor);
 
+// An item that is near a point, though perhaps not the nearest; or KD_NONE.
+uint32_t kd_tree_guess_nearest(kd_tree tree, kd_vec3 point);
+
 #define KD_FOR_EACH_IN_BOX(item, tree, box)                                                                  \
     for (uint32_t item##_cursor = 0, item; ((item) = kd_tree_next(tree, box, &item##_cursor)) != KD_NONE;)
