@@ -2,7 +2,7 @@ title: Cloth over a sphere
 description: A sheet falls onto a ball, and drapes.
 kind: world
 dimensions: 3
-duration: 2
+duration: 1.5
 colliders:
   - {type: plane, point: [0, 0, 0], normal: [0, 1, 0]}
   - {type: sphere, center: [0, 0.6, 0], radius: 0.6, friction: 1}

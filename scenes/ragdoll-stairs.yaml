@@ -2,7 +2,7 @@ title: Ragdoll on stairs
 description: A shove in the back, and down he goes.
 kind: world
 dimensions: 3
-duration: 4
+duration: 2.5
 view: {yaw: 0.45, pitch: 0.3}
 colliders:
   - {type: plane, point: [0, 0, 0], normal: [0, 1, 0]}

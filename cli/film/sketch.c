@@ -59,6 +59,11 @@ static bool is_scenery(const kd_figure *figure) {
     return kd_id_kind(figure->id) == KD_KIND_COLLIDER;
 }
 
+// Along its normal, and twice its area long.
+static kd_vec3 face_of(const kd_vec3 corners[3]) {
+    return v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
+}
+
 static mark outline_of(const artist *by, const kd_figure *figure, uint32_t colour) {
     mark made = {figure->type == KD_FIGURE_TRIANGLE ? MARK_TRIANGLE : MARK_STROKE, LAYER_FLAT, colour,
                  .radius = kd_maxf(figure->radius * by->eye->scale, by->pen)};
@@ -82,7 +87,9 @@ static mark mark_of_mover(const artist *by, const kd_figure *figure) {
     size_t rank = owner ? (size_t)(owner - by->film->actors) : by->film->actor_count;
     mark made = outline_of(by, figure, hues[rank % (sizeof hues / sizeof *hues)]);
     bool in_surface = owner && owner->has_surface;
-    if (figure->type == KD_FIGURE_CAPSULE) {
+    if (figure->type == KD_FIGURE_TRIANGLE && by->eye->is_planar) {
+        made.colour = colour_mix(made.colour, WHITE, 0.72f);
+    } else if (figure->type == KD_FIGURE_CAPSULE) {
         made.colour = colour_mix(owner ? made.colour : 0x57606a, STRAINED, kd_minf(figure->load, 1));
         made.radius = kd_maxf(made.radius, by->pen * (in_surface ? 1 : 2.2f));
     } else if (figure->type == KD_FIGURE_BALL && figure->flags & KD_FIGURE_PINNED) {
@@ -126,18 +133,41 @@ static void draw_flat_scenery(const artist *by, const kd_figure *figure, bool is
                        (mark){MARK_STROKE, LAYER_FLAT, colour, {whole.at[i], whole.at[(i + 1) % 3]}, radius});
 }
 
+static bool continues(const kd_figure *link, const kd_figure *next) {
+    return next->type == KD_FIGURE_CAPSULE && next->owner == link->owner &&
+           v3_length(v3_sub(link->points[1], next->points[0])) == 0;
+}
+
+// An object's links that close a loop, such as a blob's skin, are filled if a fan from their middle does it.
+static const kd_figure *fill_loop(const artist *by, const kd_figure *first, const kd_figure *end) {
+    kd_vec3 middle = first->points[0];
+    const kd_figure *last = first;
+    for (; last + 1 < end && continues(last, last + 1); last++)
+        middle = v3_lerp(middle, last->points[1], 1 / (float)(last - first + 2));
+    bool fills = first->owner && continues(last, first);
+    float turn = face_of((kd_vec3[]){middle, first->points[0], first->points[1]}).z;
+    for (const kd_figure *each = first; fills && each <= last; each++)
+        fills = turn * face_of((kd_vec3[]){middle, each->points[0], each->points[1]}).z > 0;
+    for (const kd_figure *each = first; fills && each <= last; each++) {
+        kd_figure slice = {KD_FIGURE_TRIANGLE, .owner = first->owner,
+                           .points = {middle, each->points[0], each->points[1]}};
+        sketch_add(by->page, mark_of_mover(by, &slice));
+    }
+    return last + 1;
+}
+
 static void compose_flat(const artist *by, figure_list drawn) {
     const kd_figure *end = drawn.figures + drawn.count;
     for (int pass = 0; pass < 2; pass++)
         for (const kd_figure *each = drawn.figures; each < end; each++)
             if (is_scenery(each))
                 draw_flat_scenery(by, each, pass == 0);
+    for (const kd_figure *each = drawn.figures; each < end;)
+        each = each->type == KD_FIGURE_CAPSULE ? fill_loop(by, each, end) : each + 1;
     for (const kd_figure *each = drawn.figures; each < end; each++) {
         if (is_scenery(each))
             continue;
         mark made = mark_of_mover(by, each);
-        if (made.type == MARK_TRIANGLE)
-            made.colour = colour_mix(made.colour, WHITE, 0.72f);
         bool is_lost_in_links = each->type == KD_FIGURE_BALL && made.radius <= by->pen;
         if (!is_lost_in_links)
             sketch_add(by->page, made);
@@ -173,11 +203,6 @@ static void draw_floor(const artist *by, const kd_figure *plane, figure_list dra
         shadow.radius *= 0.6f; // a round stroke stands for a foreshortened one
         sketch_add(by->page, outline_of(by, &shadow, SHADOW));
     }
-}
-
-// Along its normal, and twice its area long.
-static kd_vec3 face_of(const kd_vec3 corners[3]) {
-    return v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
 }
 
 static void draw_solid(const artist *by, const kd_figure *figure) {
