@@ -41,6 +41,8 @@ typedef struct kd_particle {
     kd_vec3 velocity;
     kd_vec3 moved; // in the last step
     kd_vec3 force, goal;
+    kd_vec3 support; // as the last step left it; see kd_step
+    uint32_t unused;
     float mass, radius, drag;
     kd_material material;
     kd_filter filter;
@@ -96,6 +98,6 @@ typedef struct kd_settings {
     uint32_t unused;
 } kd_settings;
 
-_Static_assert(sizeof(kd_particle) == 144 && sizeof(kd_link) == 64 && sizeof(kd_object) == 40 &&
+_Static_assert(sizeof(kd_particle) == 160 && sizeof(kd_link) == 64 && sizeof(kd_object) == 40 &&
                    sizeof(kd_settings) == 80,
                "records have no padding");

@@ -268,6 +268,42 @@ TEST(a_spinning_ring_keeps_its_size_and_its_momentum) {
     kd_world_destroy(world);
 }
 
+TEST(a_rope_on_the_floor_lies_still_and_sleeps) {
+    kd_world *world = make_world(def_in(2));
+    kd_collider_def ground = kd_collider_default();
+    ground.shape = kd_shape_plane((kd_vec3){0, 1});
+    EXPECT_OK(kd_world_add_collider(world, &ground, NULL));
+    kd_rope_def def = hung((kd_vec3){5, 3}, 40, 0.1f, 0);
+    def.from.y = 1;
+    def.pin_count = 0;
+    rope r = add_rope(world, def);
+    run_for(world, 5);
+    EXPECT(kd_world_get_stats(world).awake == 0);
+    for (int i = 0; i <= r.links; i++)
+        EXPECT_NEAR(motion_of(world, r.at[i]).position.y, 0.1, 0.106);
+    kd_world_destroy(world);
+}
+
+TEST(a_heavy_load_hangs_over_a_pulley_or_a_corner) {
+    for (int trial = 0; trial < 4; trial++) {
+        kd_world *world = make_world(def_in(2));
+        kd_collider_def prop = kd_collider_default();
+        prop.shape = trial % 2 ? kd_shape_sphere(0.5f) : kd_shape_box((kd_vec3){1, 1});
+        prop.position = (kd_vec3){2.87f, -0.53f};
+        EXPECT_OK(kd_world_add_collider(world, &prop, NULL));
+        float load = trial < 2 ? 10 : 100;
+        kd_rope_def def = hung((kd_vec3){6, 0}, 30, 0.1f, load);
+        def.radius = 0.02f;
+        def.drag = 1;
+        rope r = add_rope(world, def);
+        record seen = watch(r, 6, 8);
+        EXPECT_NEAR(seen.stretch, 0, 0.015);
+        EXPECT_NEAR(seen.gain, 0, 0.01 * load * G);
+        EXPECT_NEAR(motion_of(world, r.at[30]).position.x, 3.39, 0.3); // beside the prop, not below the pin
+        kd_world_destroy(world);
+    }
+}
+
 // Many separate ropes, and three that meet at a load.
 static uint64_t hash_of_rigging(kd_host host) {
     kd_world_def def = def_in(3);

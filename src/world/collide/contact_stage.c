@@ -90,7 +90,6 @@ static void settle_particle(contacts *all, uint32_t mover) {
 static void settle_range(uint32_t begin, uint32_t end, void *context) {
     contacts *all = context;
     for (uint32_t mover = begin; mover < end; mover++) {
-        all->world->step.support[mover] = (kd_vec3){0};
         if (all->obstacles.first[mover] != KD_NONE)
             settle_particle(all, mover);
     }
@@ -135,6 +134,8 @@ static float settle_link(contacts *all, uint32_t solid) {
         if (!kd_hit_obstacle(all->world, &all->obstacles, obstacle, &hit))
             continue;
         kd_press(&all->world->step, &obstacle->contact, &hit, obstacle->radius);
+        for (uint32_t end = 0; end < obstacle->contact.count; end++)
+            all->world->step.support[obstacle->contact.movers[end]] = hit.at.normal;
         deepest = kd_maxf(deepest, hit.depth);
     }
     for (int end = 0; deepest > 0 && end < 2; end++) {

@@ -18,8 +18,13 @@
 #define TOLERANCE 1e-5    // of a length, as a share of it
 #define NEARLY_TAUT 0.999 // a string this long may be pulled tight by its neighbours
 #define MOST_CALM 0.1
-#define MOST_PRESS 0.02 // how far a particle may sink into its support, as a share of a link
 #define TINY 1e-12
+
+// On a collider. Held quite still, a particle could wedge the chain, and the pulls would have no bound.
+#define MOST_PRESS 0.025   // how far a particle should sink into its support, as a share of a link
+#define LEAST_FREEDOM 0.04 // the share of its mobility that it keeps whatever the load
+#define SUDDEN_ERROR 0.02  // the share of a link's length that is made up in one substep
+#define ERROR_KEPT 0.7     // of the rest
 
 // The least compliance, in units of a link's mobility. Pins at both ends can leave no solution without it.
 #define GIVE 1e-11
@@ -86,6 +91,13 @@ static int first_side(const kd_chain_node *node, const kd_chain_row *row) {
     return side ? side : side_at(node, row->old_length, NEARLY_TAUT);
 }
 
+// What a collider has bent far out of shape is put right over several substeps, lest that fling the load.
+static double error_carried(const kd_chain_node *node, const kd_chain_row *row) {
+    double error = larger(row->old_length - row->longest, node->min_length - row->old_length);
+    double sudden = SUDDEN_ERROR * row->old_length;
+    return error > sudden ? ERROR_KEPT * (1 - sudden / error) : 0;
+}
+
 KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     const kd_step *step = c->step;
     const kd_chain_node *node = &c->nodes[i];
@@ -108,7 +120,7 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     double mobility = row[0].mobility + row[1].mobility;
     row->give = c->least_give * mobility;
     row->longest = c->overreach * node->max_length;
-    row->carry = 0;
+    row->carry = c->supported ? error_carried(node, row) : 0;
     if (node->compliance > 0) {
         double lead =
             larger(kd_link_lead(node->compliance, node->damping, (float)(2 * mobility), step->h), 1e-6);
@@ -130,7 +142,7 @@ KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain_system *c) {
         kd_dvec normal = dv_of(solid, c->step->support[c->nodes[i].mover]);
         double press = row->mobility * dv_dot(solid, normal, dv_sub(solid, behind, row->force));
         double most = MOST_PRESS * c->rows[i < c->links ? i : i - 1].old_length;
-        row->held = press > most ? 1 - larger(most / press, 1e-6) : 0;
+        row->held = press > most ? 1 - larger(most / press, LEAST_FREEDOM) : 0;
         behind = row->force;
     }
 }

@@ -33,6 +33,7 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
         kd_vec3 pull = v3_add_scaled(v3_add_scaled(settings->gravity, inverse_mass, particle->force), drag,
                                      settings->wind);
         step->shift[mover].w = inverse_mass;
+        step->support[mover] = particle->support;
         step->velocity[mover].xyz = particle->velocity;
         step->decay[mover].xyz = (kd_vec3){decay, decay, decay};
         step->kick[mover].xyz = v3_scale((float)over_substep.reach, pull);
@@ -98,6 +99,7 @@ static void store_range(uint32_t begin, uint32_t end, void *context) {
             continue;
         }
         particle->moved = step->shift[mover].xyz;
+        particle->support = step->touching[mover] ? step->support[mover] : (kd_vec3){0};
         particle->position = kd_place_add(particle->position, particle->moved);
         particle->velocity = step->velocity[mover].xyz;
     }

@@ -54,7 +54,7 @@ typedef struct kd_step {
     kd_vec4 *before;       // the shift as this substep began
     kd_vec4 *velocity;     // w is 0, here and in the next two
     kd_vec4 *decay, *kick; // each substep begins with velocity = decay velocity + kick
-    kd_vec3 *support;      // the normal of a collider that pushed on it in the last substep, or zero
+    kd_vec3 *support;      // the normal of a collider that last pushed on it or its link, or zero
 
     // For islands, which constraints join by themselves.
     KD_LIST(kd_bond) bonds; // movers that touch
