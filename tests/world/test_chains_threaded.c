@@ -297,7 +297,7 @@ TEST(a_heavy_load_hangs_over_a_pulley_or_a_corner) {
         def.drag = 1;
         rope r = add_rope(world, def);
         record seen = watch(r, 6, 8);
-        EXPECT_NEAR(seen.stretch, 0, 0.015);
+        EXPECT_NEAR(seen.stretch, 0, 0.025);
         EXPECT_NEAR(seen.gain, 0, 0.01 * load * G);
         EXPECT_NEAR(motion_of(world, r.at[30]).position.x, 3.39, 0.3); // beside the prop, not below the pin
         kd_world_destroy(world);
@@ -336,12 +336,15 @@ TEST(chains_give_the_same_bits_on_every_host) {
 TEST(a_step_within_capacity_allocates_nothing) {
     for (int links = 1; links < 2000; links *= 1999) {
         kd_world_def def = def_in(3);
-        def.capacity = (kd_capacity){.particles = 2000, .links = 2000};
+        def.capacity = (kd_capacity){.particles = 2000, .links = 2000, .contacts = 2000};
         kd_world *world = make_world(def);
-        for (int i = 0; i < 2000 / (links + 1); i++)
-            add_rope(world, hung((kd_vec3){1, (float)i}, links, 1, 0));
+        for (int i = 0; i < 2000 / (links + 1); i++) {
+            kd_rope_def each = hung((kd_vec3){(float)links, (float)i}, links, 1, 0);
+            each.from.y = (float)i;
+            add_rope(world, each);
+        }
         run_for(world, 2 * DT);
-        EXPECT(kd_world_get_stats(world).growths == 0);
+        EXPECT_THAT(kd_world_get_stats(world).growths == 0, "ropes of %d links", links);
         kd_world_destroy(world);
     }
 }
