@@ -59,7 +59,7 @@ static double worst_stretch(void *context) {
         const float(*at)[2] = trace->at[step];
         double length = 0;
         for (int i = 0; i < CHAIN_LINKS; i++)
-            length += hypot(at[i + 1][0] - at[i][0], at[i + 1][1] - at[i][1]);
+            length += hypotf(at[i + 1][0] - at[i][0], at[i + 1][1] - at[i][1]);
         double stretch = length / CHAIN_LENGTH - 1;
         worst = stretch > worst || isnan(stretch) ? stretch : worst;
         leftmost = fmin(leftmost, at[CHAIN_LINKS][0]);
