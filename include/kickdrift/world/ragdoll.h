@@ -3,7 +3,7 @@
 //
 // It collides with everything but itself. It has no hands or feet beyond the round ends of its limbs.
 //
-// The ranges, in degrees:
+// The ranges in degrees. A hard landing can pass them for a moment, by less with more substeps.
 //               2D                       3D
 //   waist       50 forward, 20 back      the same, 25 to each side, and the shoulders turn 35 from the hips
 //   neck        50 forward, 35 back      about the same, and 35 to each side

@@ -21,6 +21,7 @@ typedef struct range {
     float min, max; // in degrees
 } range;
 
+#define MARGIN 1 // a joint stops this far inside its range, since it gives a little under the body's weight
 #define MOST_FLEXION 140 // of a knee or an elbow
 
 static kd_vec3 unit(float x, float y, float z) {
@@ -76,8 +77,9 @@ static void tone(rigger *rig, kd_angle angle) {
 static void limit(rigger *rig, kd_angle angle, range allowed) {
     if (kd_is_planar(rig->world))
         tone(rig, angle);
-    angle.min = allowed.min * DEGREE;
-    angle.max = allowed.max * DEGREE;
+    bool has_floor = allowed.min > 0 || kd_angle_is_signed(angle.gauge.form);
+    angle.min = has_floor ? (allowed.min + MARGIN) * DEGREE : 0;
+    angle.max = (allowed.max - MARGIN) * DEGREE;
     float present = kd_present_angle(rig->world, &angle);
     angle.min = kd_minf(angle.min, present);
     angle.max = kd_maxf(angle.max, present);
