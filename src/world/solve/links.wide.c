@@ -7,22 +7,17 @@
 // with it.
 #include "world/solve/links.h"
 
-#include "base/wide_quads.h"
+#include "base/wide_vec3.h"
 
 #define STRAIN_FOR_NEW_DIRECTION 0.125f
 #define SHORTEST_WITH_DIRECTION 1e-9f
 
-typedef struct wide_vec3 {
-    wide_float x, y, z;
-} wide_vec3;
-
-KD_WIDE_INLINE wide_float dot(wide_vec3 a, wide_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
+KD_WIDE_INLINE wide_vec3 vectors_of(wide_quads records) {
+    return wv_of_columns(wq_transpose(records));
 }
 
-KD_WIDE_INLINE wide_vec3 vectors_of(wide_quads records) {
-    wide_quads columns = wq_transpose(records);
-    return (wide_vec3){columns.part[0], columns.part[1], columns.part[2]};
+KD_WIDE_INLINE wide_vec3 load_vectors(const float from[3][KD_BATCH], uint32_t lane) {
+    return (wide_vec3){wf_load(from[0] + lane), wf_load(from[1] + lane), wf_load(from[2] + lane)};
 }
 
 // A vector's worth of links, on its way through the phases.
@@ -38,11 +33,9 @@ KD_WIDE_INLINE void measure(link_lanes *link, const kd_link_batch *batch, uint32
     const uint32_t *a = batch->a + lane, *b = batch->b + lane;
     wide_quads apart = wq_sub(wq_gather_by(shift, b, 1), wq_gather_by(shift, a, 1));
     link->change = vectors_of(wq_sub(apart, wq_sub(wq_gather_by(before, b, 1), wq_gather_by(before, a, 1))));
-    wide_vec3 since = vectors_of(apart);
-    wide_vec3 gap = {wf_load(batch->gap[0] + lane) + since.x, wf_load(batch->gap[1] + lane) + since.y,
-                     wf_load(batch->gap[2] + lane) + since.z};
+    wide_vec3 gap = wv_add(load_vectors(batch->gap, lane), vectors_of(apart));
     link->gap = gap;
-    link->length = wf_sqrt(dot(gap, gap));
+    link->length = wf_sqrt(wv_dot(gap, gap));
 }
 
 // Negative if it is too short.
@@ -53,9 +46,8 @@ KD_WIDE_INLINE wide_float stretch_at(const kd_link_batch *batch, uint32_t lane, 
 KD_WIDE_INLINE wide_float spring_shortening(const link_lanes *link, const kd_link_batch *batch,
                                             const kd_spring_batch *springs, uint32_t lane,
                                             wide_float stretch) {
-    wide_vec3 old = {link->gap.x - link->change.x, link->gap.y - link->change.y,
-                     link->gap.z - link->change.z};
-    wide_float old_stretch = stretch_at(batch, lane, wf_sqrt(dot(old, old)));
+    wide_vec3 old = wv_sub(link->gap, link->change);
+    wide_float old_stretch = stretch_at(batch, lane, wf_sqrt(wv_dot(old, old)));
     wide_float shortening =
         wf_load(springs->of_old + lane) * old_stretch + wf_load(springs->of_new + lane) * stretch;
 
@@ -75,7 +67,7 @@ KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_
     wide_float size = shortening * wf_load(batch->mass + lane);
     wf_store(batch->pulled + lane, wf_load(batch->pulled + lane) + size);
 
-    float_mask turned_little = wf_less(4 * dot(change, change), length * length);
+    float_mask turned_little = wf_less(4 * wv_dot(change, change), length * length);
     wide_float old = wf_clamp(length - shortening * (1 / STRAIN_FOR_NEW_DIRECTION), wf_zero(), length);
     old = wf_keep(turned_little, old);
 
@@ -84,10 +76,9 @@ KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_
         gap.x = wf_select(coincide, wf_splat(1), gap.x);
         length = wf_select(coincide, wf_splat(1), length);
     }
-    wide_vec3 along = {length * gap.x - old * change.x, length * gap.y - old * change.y,
-                       length * gap.z - old * change.z};
+    wide_vec3 along = wv_sub(wv_scale(length, gap), wv_scale(old, change));
     link->along = along;
-    link->scale = size * (length / dot(gap, along));
+    link->scale = size * (length / wv_dot(gap, along));
 }
 
 KD_WIDE_INLINE void pull(const link_lanes *link, const kd_link_batch *batch, uint32_t lane, kd_vec4 *shift,
