@@ -76,7 +76,7 @@ TEST(a_spring_is_damped_as_much_as_was_asked) {
         hang_by_three(world, def, &bob);
         double energy = kd_world_energy(world);
         run_for(world, 5);
-        EXPECT_NEAR(kd_world_energy(world) / energy / exp(-3 * def.damping * 5), 1, 0.05);
+        EXPECT_NEAR(kd_world_energy(world) / energy / exp(-3.0 * def.damping * 5), 1, 0.05);
         kd_world_destroy(world);
     }
 }

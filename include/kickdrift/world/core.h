@@ -57,7 +57,8 @@ typedef struct kd_solver {
     int chain_rounds;
 
     /// Keep each particle of a pinned web of rigid links, such as a cloth, within reach of its nearest pins.
-    /// It removes most stretch for little time. Default true.
+    /// It removes most stretch for little time. What a tether holds is counted in the tension of the links on
+    /// its way, which is then an estimate. Default true.
     bool tethers;
 } kd_solver;
 
