@@ -134,8 +134,7 @@ TEST(each_collider_holds_a_particle_at_its_surface) {
         "{type: plane, point: [0, 1.1], sensor: true}, {type: plane, point: [0, 1]}]",
         "{type: plane, point: [0, 1.1], mask: 2}, {type: plane, point: [0, 1]}]",
         "{type: box, size: [1, 1, 2], angle: [pi/2, 0, 0]}]\ndimensions: 3",
-        "{type: mesh, vertices: [[-1, 1, -1], [1, 1, -1], [0, 1, 1]], triangles: [[0, 1, 2]]}]\ndimensions: "
-        "3",
+        "{type: mesh, vertices: [[-1,1,-1], [1,1,-1], [0,1,1]], triangles: [[0,1,2]]}]\ndimensions: 3",
     };
     for (size_t i = 0; i < sizeof colliders / sizeof *colliders; i++) {
         char text[400];
