@@ -117,9 +117,9 @@ static kd_status reserve_capacity(kd_world *world) {
         reserve_arena(world, &world->nearby.sleeper_memory, (appetite){.particle = 136, .link = 136}) &&
         reserve_arena(world, &world->roster.memory, (appetite){.particle = 12}) &&
         reserve_arena(world, &world->plan.memory,
-                      (appetite){.particle = 640, .link = 192, .constraint = 192}) &&
+                      (appetite){.particle = 384, .link = 192, .constraint = 192}) &&
         reserve_arena(world, &world->step.memory,
-                      (appetite){.particle = 384, .link = 256, .constraint = 128, .contact = 1024});
+                      (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 1024});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 

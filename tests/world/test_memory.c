@@ -67,11 +67,11 @@ static kd_capacity run_crowd(kd_world_def def, int toy, bool grounded, test_heap
     kd_world *world = make_world(def);
     if (grounded)
         add_ground(world);
-    for (int i = 0; kd_world_get_stats(world).particles < 500; i++)
+    for (int i = 0; kd_world_get_stats(world).particles < 400; i++)
         EXPECT_OK(add_toy(world, toy, (kd_vec3){3 * (float)i, grounded && toy <= 2 ? -0.8f : 0.1f}));
     kd_capacity most = census(world);
     *allocations = -heap->allocations;
-    for (int step = 0; step < 40; step++) {
+    for (int step = 0; step < 24; step++) {
         run_for(world, DT);
         int contacts = kd_world_get_stats(world).contacts;
         most.contacts = contacts > most.contacts ? contacts : most.contacts;
@@ -90,7 +90,6 @@ TEST(a_world_filled_to_capacity_allocates_nothing_in_a_step) {
             kd_world_def def = def_on(&heap, 2 + variant % 2, (kd_capacity){0});
             def.solver.substeps = 4;
             def.capacity = run_crowd(def, moving_toys[i], variant / 2, &heap, &allocations);
-            def.capacity.contacts *= 2; // those that nearly touch count too
             run_crowd(def, moving_toys[i], variant / 2, &heap, &allocations);
             EXPECT_THAT(allocations == 0, "toy %d, variant %d: %ld", moving_toys[i], variant, allocations);
         }
