@@ -31,6 +31,7 @@ typedef struct kd_cloth_def {
 
     /// In N m: a square metre bent to a radius of a metre holds half this energy, at any resolution. It
     /// springs back to the shape it was built in. Default 0, for none. A 2D cloth cannot bend.
+    /// The substeps limit how stiff it can get, the more so the finer it is: for a board, use a cluster.
     float bend_stiffness;
     float bend_damping; ///< In N m s, if it has stiffness. Default 0.
 

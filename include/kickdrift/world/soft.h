@@ -89,10 +89,14 @@ typedef struct kd_soft_def {
     const int *pins; ///< The members to pin.
     int pin_count;
 
-    float mass;       ///< Of the whole. Default 1.
-    float compliance; ///< In m/N: roughly how far a load squashes the whole. Default 0.005.
-    float damping;    ///< In N s/m, likewise. Default 0.
-    float pressure;   ///< Of a blob, as in kd_volume_def. Default 0.
+    float mass; ///< Of the whole. Default 1.
+
+    /// In m/N: roughly how far a load squashes the whole. Default 0.005. A blob shivers if this times its
+    /// mass is much below 0.001, at the default step and substeps; for a hard ball, make a jelly of that
+    /// shape.
+    float compliance;
+    float damping;  ///< In N s/m, likewise. Default 0.
+    float pressure; ///< Of a blob, as in kd_volume_def. Default 0.
 
     /// The radius of the particles of its skin, and in 2D of the links between them, which collide.
     /// Default KD_AS_BUILT: in 2D a fifth of the shortest link, and in 3D just under half.
