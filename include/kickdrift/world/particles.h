@@ -12,6 +12,11 @@ typedef struct kd_particle_def {
 
     /// Default 0. Colliders stop even a point; two particles collide only if both have a radius, and they
     /// are not linked.
+    ///
+    /// Nothing collides as thinner than 2 mm, so a point rests that far above a floor. No speed or pull takes
+    /// a particle through a collider. Between particles and links, pairs are found once a step from their
+    /// velocities: one that is flung far off its course may pass through another in that step, and a load
+    /// of hundreds of times its weight squeezes it. Impacts below 0.5 m/s do not bounce.
     float radius;
     float drag;  ///< Per second, 0 or more: a = gravity + drag (wind - v). Default 0.
     bool pinned; ///< No force moves it. It keeps `velocity`, or follows kd_world_move_to.
@@ -39,7 +44,8 @@ typedef struct kd_link_def {
     float break_force; ///< It breaks when its tension, either way, is above this. Default INFINITY.
 
     /// Collide along the whole length, as a capsule of `radius` with the material and filter of `a`.
-    /// Default false.
+    /// It meets colliders, other such links, and particles that have a radius, but nothing that is linked to
+    /// its ends. Default false.
     bool collides;
     float radius;
     uint64_t user;

@@ -57,7 +57,7 @@ static inline kd_hit kd_find_hit(const kd_approach *approach, kd_separation at, 
             return (kd_hit){.at = at};
         if (closing * (1 - time) <= room)
             break;
-        if (room < slop / 2 || advances == KD_MOST_ADVANCES) {
+        if (room < slop / 8 || advances == KD_MOST_ADVANCES) {
             float depth = (1 - time) * kd_closing(approach, &at) - at.distance;
             if (depth > 0)
                 return (kd_hit){at, time, depth, 0};

@@ -19,30 +19,6 @@ typedef struct contacts {
     bool any_strayed;
 } contacts;
 
-static kd_status prepare_contacts(kd_world *world, void *self) {
-    contacts *all = self;
-    kd_step *step = &world->step;
-    *all = (contacts){.world = world};
-    if (world->nearby.quiet)
-        return KD_OK;
-    all->has_colliders = KD_TABLE(world, COLLIDER)->live > 0;
-    if (!all->has_colliders && !world->nearby.mixed)
-        return KD_OK;
-    const kd_settings *settings = &world->contents.settings;
-    uint32_t count = world->roster.count;
-    kd_box *reach = KD_TAKE(&step->memory, kd_box, count);
-    all->strayed = KD_TAKE(&step->memory, bool, count);
-    all->easing = (kd_easing){.shifts = KD_TAKE(&step->memory, kd_vec3, count),
-                              .most = settings->parting_speed * settings->units_per_metre * step->h};
-    if (step->memory.failed)
-        return kd_out_of_memory();
-    for (uint32_t mover = 0; mover < count; mover++)
-        reach[mover] = kd_expected_reach(world, world->roster.particle_of[mover]);
-    if (world->nearby.mixed)
-        KD_TRY(kd_crowd_prepare(world, &all->crowd, reach));
-    return all->has_colliders ? kd_obstacles_prepare(world, &all->obstacles, reach) : KD_OK;
-}
-
 static bool is_sensor(const kd_obstacle *obstacle) {
     return obstacle->contact.meeting.flags & KD_TOUCH_SENSED;
 }
@@ -183,7 +159,14 @@ static void relax_obstacles(contacts *all) {
     }
 }
 
-// It is a move of its own, past colliders that stand still, so that it takes nothing through a wall.
+// For a move between substeps, which takes no time and gives no velocity.
+static void stop_at_walls(contacts *all, uint32_t mover) {
+    settle_particle(all, mover);
+    follow_stray(all, mover);
+    KD_FOR_EACH_OBSTACLE(at, &all->obstacles, mover)
+    all->obstacles.all.items[at].contact.push = all->obstacles.all.items[at].contact.overlap = 0;
+}
+
 static void ease_apart(contacts *all) {
     kd_world *world = all->world;
     kd_step *step = &world->step;
@@ -197,12 +180,8 @@ static void ease_apart(contacts *all) {
         step->shift[mover].xyz = v3_add_scaled(step->shift[mover].xyz, kd_minf(1, all->easing.most / length),
                                                all->easing.shifts[mover]);
         all->easing.shifts[mover] = (kd_vec3){0};
-        if (!all->has_colliders)
-            continue;
-        settle_particle(all, mover);
-        follow_stray(all, mover);
-        KD_FOR_EACH_OBSTACLE(at, &all->obstacles, mover)
-        all->obstacles.all.items[at].contact.push = all->obstacles.all.items[at].contact.overlap = 0;
+        if (all->has_colliders)
+            stop_at_walls(all, mover);
     }
     all->easing.any = false;
 }
@@ -211,8 +190,11 @@ static void relax_contacts(kd_world *world, void *self) {
     contacts *all = self;
     kd_crowd_relax(world, &all->crowd, &all->easing);
     relax_obstacles(all);
-    if (all->easing.any)
-        ease_apart(all);
+    if (!all->easing.any)
+        return;
+    kd_crowd_before_easing(world, &all->crowd);
+    ease_apart(all);
+    kd_crowd_after_easing(world, &all->crowd);
 }
 
 static kd_status report_contacts(kd_world *world, void *self) {
@@ -227,6 +209,36 @@ static kd_status report_contacts(kd_world *world, void *self) {
             return kd_out_of_memory();
     }
     return kd_crowd_report(world, &all->crowd);
+}
+
+static kd_status prepare_contacts(kd_world *world, void *self) {
+    contacts *all = self;
+    kd_step *step = &world->step;
+    *all = (contacts){.world = world};
+    if (world->nearby.quiet)
+        return KD_OK;
+    all->has_colliders = KD_TABLE(world, COLLIDER)->live > 0;
+    if (!all->has_colliders && !world->nearby.mixed)
+        return KD_OK;
+    const kd_settings *settings = &world->contents.settings;
+    uint32_t count = world->roster.count;
+    kd_box *reach = KD_TAKE(&step->memory, kd_box, count);
+    all->strayed = KD_TAKE(&step->memory, bool, count);
+    all->easing = (kd_easing){.shifts = KD_TAKE(&step->memory, kd_vec3, count),
+                              .most = settings->parting_speed * settings->units_per_metre * step->h};
+    if (step->memory.failed)
+        return kd_out_of_memory();
+    for (uint32_t mover = 0; mover < count; mover++)
+        reach[mover] = kd_expected_reach(world, world->roster.particle_of[mover]);
+    if (world->nearby.mixed)
+        KD_TRY(kd_crowd_prepare(world, &all->crowd, reach));
+    if (!all->has_colliders)
+        return KD_OK;
+    KD_TRY(kd_obstacles_prepare(world, &all->obstacles, reach));
+    for (uint32_t mover = 0; mover < count; mover++) // an earlier stage may have mended a torn chain
+        if (v3_largest(step->shift[mover].xyz) > 0)
+            stop_at_walls(all, mover);
+    return KD_OK;
 }
 
 const kd_stage kd_contact_stage = {.size = sizeof(contacts),

@@ -8,9 +8,10 @@ typedef struct kd_neighbours {
     uint32_t ends[2][2]; // movers
     kd_vec3 offset;      // from the first end of a to that of b, as the step began
     float radii;
+    float forgiven;   // they act as if this much smaller, until they have been eased apart
+    float borne;      // the rest of their overlap
     uint32_t contact; // or KD_NONE
     bool capsules;    // either is one
-    bool parting;
 } neighbours;
 
 // Their ends as a substep begins, from the first of a, and how they move.
@@ -18,6 +19,7 @@ typedef struct encounter {
     kd_approach approach;
     kd_vec3 from[2][2];
     const neighbours *pair;
+    float radii;
     bool planar;
 } encounter;
 
@@ -27,7 +29,8 @@ static inline encounter encounter_of(const kd_world *world, const neighbours *pa
     made.pair = pair;
     made.planar = kd_is_planar(world);
     made.approach.slop = kd_slop(world);
-    made.approach.forgives = pair->parting;
+    made.approach.forgives = false;
+    made.radii = pair->radii;
     for (int side = 0; side < 2; side++) {
         for (int end = 0; end < 2; end++) {
             uint32_t mover = pair->ends[side][end];
@@ -69,7 +72,7 @@ static inline kd_separation separation(const void *context, float time) {
         b = v3_add_scaled(b, found.along[1], span_b);
     }
     float length = v3_length(v3_sub(b, a));
-    found.distance = length - meeting->pair->radii;
+    found.distance = length - meeting->radii;
     found.normal = length > 0.01f * meeting->approach.slop ? v3_scale(1 / length, v3_sub(b, a))
                                                            : some_direction(meeting, span_a, span_b);
     return found;
@@ -84,12 +87,13 @@ static float distance_now(const kd_world *world, const neighbours *pair) {
 }
 
 // An overlap that the last step left is a load being borne, and must push back in full.
-static bool was_put_down_overlapping(const kd_world *world, const neighbours *pair) {
-    if (distance_now(world, pair) >= -kd_slop(world))
-        return false;
+static float forgiven_at_start(const kd_world *world, const neighbours *pair) {
+    float overlap = -distance_now(world, pair);
+    if (overlap <= kd_slop(world))
+        return 0;
     const kd_solid *solids = world->nearby.solids;
     const kd_touch *touch = kd_find_touch(world, solids[pair->solids.a].thing, solids[pair->solids.b].thing);
-    return !touch || touch->flags & KD_TOUCH_PARTING;
+    return touch ? kd_minf(touch->forgiven, overlap) : overlap;
 }
 
 // A mover of the solid that is no pin, if it has one.
@@ -115,7 +119,7 @@ static void add_neighbours(kd_world *world, kd_crowd *crowd, kd_pair found) {
     if (step->shift[bond.a].w + step->shift[bond.b].w == 0 || !kd_solids_may_meet(world, a, b))
         return;
     pair.offset = kd_gap_at_start(step, pair.ends[0][0], pair.ends[1][0]);
-    pair.parting = was_put_down_overlapping(world, &pair);
+    pair.forgiven = forgiven_at_start(world, &pair);
     step->bonds.items[step->bonds.count++] = bond;
     crowd->neighbours[crowd->count++] = pair;
 }
@@ -143,13 +147,31 @@ kd_status kd_crowd_prepare(kd_world *world, kd_crowd *crowd, const kd_box *reach
     return KD_OK;
 }
 
-// Most pairs of spheres end apart, and were no nearer on the way.
-static inline bool spheres_stay_apart(const kd_step *step, const neighbours *pair) {
-    uint32_t a = pair->ends[0][0], b = pair->ends[1][0];
-    kd_vec3 from = v3_add(pair->offset, v3_sub(step->before[b].xyz, step->before[a].xyz));
-    kd_vec3 to = kd_gap_now(step, a, b, pair->offset);
-    float least = kd_minf(v3_dot(from, to), kd_minf(v3_dot(from, from), v3_dot(to, to)));
-    return least >= pair->radii * pair->radii;
+// Most pairs of spheres stay apart, or only sink in a little.
+static inline kd_hit find_hit(const kd_world *world, neighbours *pair) {
+    const kd_step *step = &world->step;
+    if (!pair->capsules && pair->forgiven <= 0) {
+        uint32_t a = pair->ends[0][0], b = pair->ends[1][0];
+        kd_vec3 from = v3_add(pair->offset, v3_sub(step->before[b].xyz, step->before[a].xyz));
+        kd_vec3 to = kd_gap_now(step, a, b, pair->offset);
+        float least =
+            kd_minf(v3_dot(from, to), kd_minf(v3_dot(from, from), v3_dot(to, to))); // squared, on the way
+        float shallow = pair->radii - kd_slop(world);
+        if (least >= pair->radii * pair->radii)
+            return (kd_hit){0};
+        if (least >= shallow * shallow) {
+            float length = v3_length(to), depth = pair->radii - length;
+            return (kd_hit){.at = {-depth, v3_scale(1 / length, to)}, .time = 1, .depth = depth};
+        }
+    }
+    encounter meeting = encounter_of(world, pair, step->before);
+    kd_separation at = separation(&meeting, 0);
+    pair->forgiven = kd_maxf(kd_minf(pair->forgiven, -at.distance), 0);
+    meeting.radii -= pair->forgiven;
+    at.distance += pair->forgiven;
+    kd_hit hit = kd_find_hit(&meeting.approach, at, separation, &meeting);
+    hit.overlap = pair->forgiven > kd_slop(world) / 64 ? pair->forgiven : 0;
+    return hit;
 }
 
 static kd_contact contact_between(const kd_world *world, const neighbours *pair) {
@@ -161,10 +183,7 @@ void kd_crowd_solve(kd_world *world, kd_crowd *crowd) {
     kd_step *step = &world->step;
     for (uint32_t i = 0; i < crowd->count; i++) {
         neighbours *pair = &crowd->neighbours[i];
-        if (!pair->capsules && spheres_stay_apart(step, pair))
-            continue;
-        encounter meeting = encounter_of(world, pair, step->before);
-        kd_hit hit = kd_find_hit(&meeting.approach, separation(&meeting, 0), separation, &meeting);
+        kd_hit hit = find_hit(world, pair);
         if (!(hit.depth > 0 || hit.overlap > 0))
             continue;
         if (pair->contact == KD_NONE) {
@@ -184,6 +203,23 @@ void kd_crowd_relax(kd_world *world, kd_crowd *crowd, kd_easing *easing) {
             kd_relax_contact(world, &crowd->contacts.items[i], easing);
 }
 
+void kd_crowd_before_easing(const kd_world *world, kd_crowd *crowd) {
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        neighbours *pair = &crowd->neighbours[i];
+        pair->borne = kd_maxf(-distance_now(world, pair) - pair->forgiven, 0);
+    }
+}
+
+// Under a load it only shrinks, or a heap would pass it round for ever.
+void kd_crowd_after_easing(const kd_world *world, kd_crowd *crowd) {
+    float little = kd_slop(world) / 16;
+    for (uint32_t i = 0; i < crowd->count; i++) {
+        neighbours *pair = &crowd->neighbours[i];
+        float rest = -distance_now(world, pair) - pair->borne;
+        pair->forgiven = kd_maxf(pair->borne > little ? kd_minf(rest, pair->forgiven - little) : rest, 0);
+    }
+}
+
 kd_status kd_crowd_report(kd_world *world, kd_crowd *crowd) {
     for (uint32_t i = 0; i < crowd->count; i++) {
         const neighbours *pair = &crowd->neighbours[i];
@@ -192,8 +228,7 @@ kd_status kd_crowd_report(kd_world *world, kd_crowd *crowd) {
             continue;
         kd_contact contact =
             pair->contact == KD_NONE ? contact_between(world, pair) : crowd->contacts.items[pair->contact];
-        if (pair->parting && distance < -kd_slop(world))
-            contact.meeting.flags |= KD_TOUCH_PARTING;
+        contact.meeting.forgiven = pair->forgiven;
         if (!kd_report_contact(&world->step, &contact))
             return kd_out_of_memory();
     }

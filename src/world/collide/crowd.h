@@ -13,4 +13,9 @@ typedef struct kd_crowd {
 kd_status kd_crowd_prepare(kd_world *world, kd_crowd *crowd, const kd_box *reach);
 void kd_crowd_solve(kd_world *world, kd_crowd *crowd);
 void kd_crowd_relax(kd_world *world, kd_crowd *crowd, kd_easing *easing);
+
+// Around an easing, so that what it does to an overlap is forgiven too, and gives no speed.
+void kd_crowd_before_easing(const kd_world *world, kd_crowd *crowd);
+void kd_crowd_after_easing(const kd_world *world, kd_crowd *crowd);
+
 kd_status kd_crowd_report(kd_world *world, kd_crowd *crowd);

@@ -86,6 +86,11 @@ bool kd_hit_obstacle(const kd_world *world, const kd_obstacles *obstacles, kd_ob
         return false;
     if (hit->overlap > 0 && hit->depth < gap.distance && !sensor && kd_gap_is_at_seam(&way.part, &gap))
         return false;
+    if (way.part.seams && hit->time < 1) { // let the neighbour's face go before the edge that they share
+        gap = gap_at(&way, hit->time);
+        if (kd_gap_is_at_seam(&way.part, &gap))
+            hit->time = kd_minf(1.5f * hit->time, (1 + hit->time) / 2);
+    }
     if (!stride->upright)
         hit->at.normal = quat_rotate(stride->rotation[1], hit->at.normal);
     obstacle->contact.carry = carry_of(stride, v3_lerp(from[0], from[1], hit->at.along[1]), step->h);

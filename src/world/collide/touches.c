@@ -105,7 +105,8 @@ static bool review_seen(kd_world *world, const kd_touch *old, const kd_meeting *
                       .b = id_of(world, meeting->b),
                       .user_a = user_of(world, meeting->a),
                       .user_b = user_of(world, meeting->b),
-                      .flags = meeting->flags & ~KD_TOUCH_FIRM};
+                      .flags = meeting->flags & ~KD_TOUCH_FIRM,
+                      .forgiven = meeting->forgiven};
     bool goes_on = old && old->a == touch.a && old->b == touch.b;
     if (old && !goes_on && !report(world, old, NULL))
         return false;
@@ -178,8 +179,9 @@ const kd_stage kd_touch_stage = {
 
 static bool touches_are_sound(const kd_world *world) {
     const kd_touch *touches = store_of(world)->records;
-    for (uint32_t i = 1; i < store_of(world)->count; i++)
-        if (touch_key(&touches[i - 1]) >= touch_key(&touches[i]))
+    for (uint32_t i = 0; i < store_of(world)->count; i++)
+        if (!kd_is_size(touches[i].forgiven) ||
+            (i > 0 && touch_key(&touches[i - 1]) >= touch_key(&touches[i])))
             return false;
     return true;
 }

@@ -20,16 +20,15 @@ static inline uint32_t kd_thing_index(kd_thing thing) {
 }
 
 enum {
-    KD_TOUCH_SENSED = 1,  // `a` is a sensor
-    KD_TOUCH_PARTING = 2, // they were put down overlapping, and still do
-    KD_TOUCH_FIRM = 4,    // without this a meeting keeps a touch but begins none, so that none flickers
+    KD_TOUCH_SENSED = 1, // `a` is a sensor
+    KD_TOUCH_FIRM = 2,   // without this a meeting keeps a touch but begins none, so that none flickers
 };
 
 // A pair may be listed more than once, but always in the same order: a collider first.
 typedef struct kd_meeting {
     kd_thing a, b;
     uint32_t flags;
-    float speed;
+    float speed, forgiven;
     kd_vec3 point, normal;
 } kd_meeting;
 
@@ -38,7 +37,7 @@ typedef struct kd_touch {
     kd_id a, b;
     uint64_t user_a, user_b;
     uint32_t flags;
-    uint32_t unused;
+    float forgiven; // how much of their overlap they were put down with
 } kd_touch;
 
 // As of the last step; NULL if they did not touch.
