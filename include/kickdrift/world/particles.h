@@ -16,7 +16,8 @@ typedef struct kd_particle_def {
     /// Nothing collides as thinner than 2 mm, so a point rests that far above a floor. No speed or pull takes
     /// a particle through a collider. Between particles and links, pairs are found once a step from their
     /// velocities: one that is flung far off its course may pass through another in that step, and a load
-    /// of hundreds of times its weight squeezes it. Impacts below 0.5 m/s do not bounce.
+    /// of hundreds of times its weight squeezes it. So give cloth that crashes into itself 12 substeps or
+    /// more. Impacts below 0.5 m/s do not bounce.
     float radius;
     float drag;  ///< Per second, 0 or more: a = gravity + drag (wind - v). Default 0.
     bool pinned; ///< No force moves it. It keeps `velocity`, or follows kd_world_move_to.

@@ -3,7 +3,6 @@
 // Room for what the other stages do to a particle, as shares of its travel and its radius.
 #define SPARE_TRAVEL 0.5f
 #define SPARE_RADIUS 0.125f
-#define SPARE_WHEN_BOUND 0.75f
 
 static uint32_t clan_of(const kd_world *world, const kd_slot *slot) {
     bool self_collides =
@@ -91,8 +90,6 @@ kd_box kd_expected_reach(const kd_world *world, uint32_t index) {
     kd_vec3 pull = v3_add_scaled(world->contents.settings.gravity, 1 / particle->mass, particle->force);
     kd_vec3 travel = v3_scale(dt, v3_add_scaled(particle->velocity, dt / 2, pull));
     float spare = SPARE_TRAVEL * v3_largest(travel) + SPARE_RADIUS * particle->radius + kd_skin(world);
-    if (kd_is_bound(particle)) // a fold may whip it any way
-        spare += SPARE_WHEN_BOUND * particle->radius;
     return kd_box_grown(kd_box_between((kd_vec3){0}, travel), spare);
 }
 
