@@ -40,7 +40,7 @@ typedef struct kd_obstacles {
 kd_status kd_obstacles_prepare(kd_world *world, kd_obstacles *obstacles, kd_box *reach);
 
 // Adds those that a solid's reach now takes in. Running out of memory shows in the step's arena.
-void kd_gather_obstacles(kd_world *world, kd_obstacles *obstacles, uint32_t solid);
+void kd_gather_obstacles(kd_world *world, kd_obstacles *obstacles, uint32_t own);
 
 // Sets the strides to run between these times, in substeps.
 void kd_time_strides(const kd_world *world, kd_obstacles *obstacles, int from, int to);

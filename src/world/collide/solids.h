@@ -32,7 +32,7 @@ static inline const kd_particle *kd_solid_source(const kd_world *world, const kd
 bool kd_solids_may_meet(const kd_world *world, const kd_solid *a, const kd_solid *b);
 
 // The shifts that a particle is expected to stay within during this step.
-kd_box kd_expected_reach(const kd_world *world, uint32_t particle);
+kd_box kd_expected_reach(const kd_world *world, uint32_t index);
 
 // Bounds in the world of one of world->nearby.solids, given the reach of each mover.
 kd_proxy kd_mover_proxy(const kd_world *world, uint32_t solid, const kd_box *reach);
