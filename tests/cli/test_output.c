@@ -51,7 +51,7 @@ TEST(a_bad_place_is_found_before_the_run) {
     expect_exit(program_run("run s.yaml --duration 1e7 -o old.csv -o absent/t.csv"), 2,
                 "absent/t.csv: cannot write");
     expect_exit(program_run("run s.yaml --duration 1e7 -o ."), 2, "directory");
-    expect_exit(program_run("run s.yaml -o s.yaml"), 2, ".csv, .svg or .html");
+    expect_exit(program_run("run s.yaml -o s.yaml"), 2, ".csv, .svg, .html or .gif");
     expect_exit(program_run("run s.yaml -o - --json"), 2, "standard output");
     expect_nothing_changed();
 }
