@@ -81,7 +81,9 @@ static kd_status follow_from(kd_world *world, kd_chains *chains, role from) {
             if (role_of(world, ends[end]) != from)
                 continue;
             uint32_t next = ends[1 - end];
-            if (from == ROLE_END ||
+            // A lone link to a junction gains nothing here, and a fan of them would be unstable out of colour
+            // order.
+            if ((from == ROLE_END && role_of(world, next) != ROLE_JUNCTION) ||
                 (role_of(world, next) == ROLE_THROUGH && !closes_a_loop(world, link, next)))
                 KD_TRY(follow_chain(world, chains, ends[end], link));
         }
