@@ -4,7 +4,7 @@
 #include "kickdrift/world/things.h"
 #include "world/table.h"
 
-#define KD_KIND_COUNT (KD_KIND_GRAB + 1)
+#define KD_KIND_COUNT (KD_KIND_JOINT + 1)
 
 typedef enum kd_verb {
     KD_TELEPORT,

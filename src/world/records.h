@@ -31,8 +31,9 @@ enum {
     KD_HAS_GOAL = 4, // it travels to `goal` in the next step
     KD_ARRIVED = 8,  // it did in the last, and stops unless it has another
     KD_STIRRED = 16, // a pin that moves or has changed, so that the next step must wake what it affects
-    KD_PLACED =
-        32, // teleported or given a link since the last step, so its links may be far from their lengths
+    KD_PLACED = 32,  // teleported or given a link since the last step, so its links may be far off
+    KD_CORE = 64,    // the hidden centre of a body
+    KD_ANCHOR = 128, // fixed to a point of a body
 };
 
 typedef struct kd_particle {
@@ -42,7 +43,7 @@ typedef struct kd_particle {
     kd_vec3 moved; // in the last step
     kd_vec3 force, goal;
     kd_vec3 support; // as the last step left it; see kd_step
-    uint32_t unused;
+    uint32_t body;   // of a core or an anchor
     float mass, radius, drag;
     kd_material material;
     kd_filter filter;

@@ -29,6 +29,8 @@ typedef enum kd_kind {
     KD_KIND_COLLIDER,
     KD_KIND_OBJECT, ///< What a builder makes: a rope, a cloth, a soft body, a ragdoll.
     KD_KIND_GRAB,
+    KD_KIND_BODY,
+    KD_KIND_JOINT,
 } kd_kind;
 
 KD_API kd_kind kd_id_kind(kd_id id);

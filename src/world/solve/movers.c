@@ -58,7 +58,7 @@ kd_status kd_load_movers(kd_world *world) {
 }
 
 static void run_on_lines(kd_world *world, kd_range_fn *kernel) {
-    uint32_t lines = (world->roster.count + KD_MOVERS_A_LINE - 1) / KD_MOVERS_A_LINE;
+    uint32_t lines = (world->roster.first_core + KD_MOVERS_A_LINE - 1) / KD_MOVERS_A_LINE;
     kd_share_work(world, lines, MOVERS_WORTH_A_THREAD / KD_MOVERS_A_LINE, kernel, &world->step);
 }
 

@@ -1,13 +1,23 @@
 // Who takes part in a step.
 #include "world/state.h"
 
-static void enrol(kd_world *world, bool bound) {
+typedef enum rank {
+    BOUND,
+    LOOSE,
+    CORE
+} rank;
+
+static rank rank_of(const kd_particle *particle) {
+    return particle->flags & KD_CORE ? CORE : kd_is_bound(particle) ? BOUND : LOOSE;
+}
+
+static void enrol(kd_world *world, rank wanted) {
     kd_roster *roster = &world->roster;
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
         const kd_particle *particle = kd_particle_at(world, index);
         if (particle->flags & KD_ASLEEP) {
             roster->mover_of[index] = KD_NONE;
-        } else if (kd_is_bound(particle) == bound) {
+        } else if (rank_of(particle) == wanted) {
             roster->mover_of[index] = roster->count;
             roster->particle_of[roster->count++] = index;
             if (particle->flags & KD_PINNED)
@@ -28,9 +38,11 @@ kd_status kd_refresh_roster(kd_world *world) {
     if (roster->memory.failed)
         return kd_out_of_memory();
     roster->count = roster->pin_count = 0;
-    enrol(world, true);
+    enrol(world, BOUND);
     roster->bound_count = roster->count;
-    enrol(world, false);
+    enrol(world, LOOSE);
+    roster->first_core = roster->count;
+    enrol(world, CORE);
     roster->revision++;
     roster->stale = false;
     return KD_OK;

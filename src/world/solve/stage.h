@@ -8,8 +8,9 @@
 #include "world/arena.h"
 #include "world/collide/touches.h"
 #include "world/records.h"
+#include "world/rigid/motion.h"
 
-#define KD_MOST_STAGES 16
+#define KD_MOST_STAGES 24
 
 typedef struct kd_vec4 {
     _Alignas(16) kd_vec3 xyz;
@@ -23,6 +24,7 @@ typedef struct kd_roster {
     bool stale;
     uint64_t revision; // counts how often it was made
     uint32_t count, bound_count, pin_count;
+    uint32_t first_core;   // the cores of bodies come last, and take no part in the particles' substeps
     uint32_t *particle_of; // by mover, ascending among the bound and among the loose
     uint32_t *mover_of;    // by particle; KD_NONE for a sleeper
     uint32_t *pins;        // particles
@@ -59,6 +61,8 @@ typedef struct kd_step {
     // For islands, which constraints join by themselves.
     KD_LIST(kd_bond) bonds; // movers that touch
     bool *touching;         // by mover: it touches anything
+
+    kd_rigid_step rigid;
 
     KD_LIST(kd_meeting) meetings; // for the touch stage
     KD_LIST(kd_world_event) events;

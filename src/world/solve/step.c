@@ -5,6 +5,8 @@
 
 // In the order in which they act. What comes later has the last word, so contacts follow all constraints.
 static const kd_stage *const stages[] = {
+    // Bodies: their kick; manifolds; joints, then contacts; their drift; anchors follow.
+
     // Forces and grabs.
     &kd_wind_stage,
     &kd_grab_stage,
