@@ -2,6 +2,7 @@
 #ifndef KICKDRIFT_WORLD_H
 #define KICKDRIFT_WORLD_H
 
+#include "world/anchors.h"
 #include "world/angles.h"
 #include "world/cloth.h"
 #include "world/colliders.h"
