@@ -4,6 +4,7 @@
 
 #include "world/anchors.h"
 #include "world/angles.h"
+#include "world/bodies.h"
 #include "world/cloth.h"
 #include "world/colliders.h"
 #include "world/core.h"

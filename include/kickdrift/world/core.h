@@ -70,6 +70,7 @@ typedef struct kd_capacity {
     int links;       ///< Default 2048.
     int constraints; ///< Angles, bends, and the particles of volumes and clusters. Default 256.
     int contacts;    ///< Pairs that touch, or nearly. Default 2048.
+    int bodies;      ///< Default 256.
 } kd_capacity;
 
 typedef struct kd_world_def {
@@ -137,7 +138,7 @@ KD_API const kd_world_event *kd_world_events(const kd_world *world, int *count);
 typedef struct kd_world_stats {
     double time;
     uint64_t steps;
-    int particles, links;
+    int particles, links, bodies;
     int awake;        ///< Things that can move and are not asleep. Pinned ones never count.
     int contacts;     ///< Pairs that touch.
     int broken_links; ///< By their `break_force`, so far.

@@ -1,0 +1,80 @@
+// Rigid bodies, so far in 2D only. The calls of things.h read, move, push, pin and remove them.
+//
+// A body's position is the origin of the frame in which its shapes were given, wherever its mass lies. Its
+// velocity is that of its centre of mass, where kd_world_apply_force and kd_world_apply_impulse act.
+#ifndef KICKDRIFT_WORLD_BODIES_H
+#define KICKDRIFT_WORLD_BODIES_H
+
+#include "colliders.h"
+
+KD_BEGIN_API
+
+typedef struct kd_body_def {
+    /// A disc, a capsule, a box or a polygon, which may be concave. It must have an area.
+    kd_shape shape;
+
+    /// Or several, up to 4096, with `shape` left empty. Where they overlap, mass counts twice.
+    const kd_shape *shapes;
+    int shape_count;
+
+    /// Mass for each unit of area. It gives the mass, centre and inertia exactly, save that a concave polygon
+    /// with a `radius` counts twice what is rounded into its hollows. Default 1.
+    float density;
+    float mass; ///< If not 0, the default, the density is whatever gives this mass.
+
+    kd_vec3 position;
+    float angle;      ///< About z. Give this or `rotation`, and leave the other zero.
+    kd_quat rotation; ///< Default all zero.
+    kd_vec3 velocity;
+    kd_vec3 spin; ///< Radians a second; in 2D about z, anticlockwise.
+
+    /// No force moves it, and it reads as pinned. It keeps `velocity` and `spin`, or follows
+    /// kd_world_move_to_pose. kd_world_set_pinned changes this later.
+    bool kinematic;
+    bool fixed_rotation; ///< No torque turns it. It keeps whatever spin you give it.
+
+    float drag;      ///< Per second, 0 or more: a = gravity + drag (wind - v). Default 0.
+    float spin_drag; ///< Per second, 0 or more: spin fades as exp(-spin_drag t). Default 0.
+
+    /// The torque that resists rolling is at most this, times the radius of the shape, times the force with
+    /// which it presses. About 0.01 for a tyre on a road. Two combine as the larger. Default 0.
+    float rolling_resistance;
+
+    kd_material material;
+    kd_filter filter;
+    uint64_t user;
+} kd_body_def;
+
+KD_API kd_body_def kd_body_default(void);
+
+/// In a 3D world this fails with KD_CODE_UNSUPPORTED.
+KD_API kd_status kd_world_add_body(kd_world *world, const kd_body_def *def, kd_id *body);
+
+/// kd_world_set_mass scales the inertia with the mass.
+typedef struct kd_mass_properties {
+    float mass;
+    kd_vec3 centre;       ///< In the world.
+    kd_vec3 local_centre; ///< In the body's frame.
+    kd_vec3 inertia[3];   ///< The rows of the tensor about the centre, in that frame. In 2D only [2].z is set.
+} kd_mass_properties;
+
+KD_API kd_status kd_world_get_mass_properties(const kd_world *world, kd_id body,
+                                              kd_mass_properties *properties);
+
+/// `point` is in the world. A force or a torque acts throughout the next step, and an impulse at once.
+KD_API kd_status kd_world_apply_force_at(kd_world *world, kd_id body, kd_vec3 force, kd_vec3 point);
+KD_API kd_status kd_world_apply_impulse_at(kd_world *world, kd_id body, kd_vec3 impulse, kd_vec3 point);
+KD_API kd_status kd_world_apply_torque(kd_world *world, kd_id body, kd_vec3 torque);
+KD_API kd_status kd_world_apply_angular_impulse(kd_world *world, kd_id body, kd_vec3 impulse);
+
+/// From a body's frame to the world, and back.
+KD_API kd_status kd_world_point_from_local(const kd_world *world, kd_id body, kd_vec3 local, kd_vec3 *point);
+KD_API kd_status kd_world_point_to_local(const kd_world *world, kd_id body, kd_vec3 point, kd_vec3 *local);
+
+/// The velocity of the part of a body that is at `point` in the world.
+KD_API kd_status kd_world_get_velocity_at(const kd_world *world, kd_id body, kd_vec3 point,
+                                          kd_vec3 *velocity);
+
+KD_END_API
+
+#endif
