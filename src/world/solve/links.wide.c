@@ -22,6 +22,7 @@ KD_WIDE_INLINE wide_vec3 load_vectors(const float from[3][KD_BATCH], uint32_t la
 
 // A vector's worth of links, on its way through the phases.
 typedef struct link_lanes {
+    wide_quads a, b;       // the shifts of its ends
     wide_vec3 gap, change; // from a to b now, and how much of that came in this substep
     wide_float length;
     wide_vec3 along;  // the pull on a is along this,
@@ -31,7 +32,9 @@ typedef struct link_lanes {
 KD_WIDE_INLINE void measure(link_lanes *link, const kd_link_batch *batch, uint32_t lane, const kd_vec4 *shift,
                             const kd_vec4 *before) {
     const uint32_t *a = batch->a + lane, *b = batch->b + lane;
-    wide_quads apart = wq_sub(wq_gather_by(shift, b, 1), wq_gather_by(shift, a, 1));
+    link->a = wq_gather_by(shift, a, 1);
+    link->b = wq_gather_by(shift, b, 1);
+    wide_quads apart = wq_sub(link->b, link->a);
     link->change = vectors_of(wq_sub(apart, wq_sub(wq_gather_by(before, b, 1), wq_gather_by(before, a, 1))));
     wide_vec3 gap = wv_add(load_vectors(batch->gap, lane), vectors_of(apart));
     link->gap = gap;
@@ -86,17 +89,14 @@ KD_WIDE_INLINE void pull(const link_lanes *link, const kd_link_batch *batch, uin
     wide_float scale = link->scale;
     wide_quads on_a = wq_transpose(
         (wide_quads){{scale * link->along.x, scale * link->along.y, scale * link->along.z, wf_zero()}});
-    if (moves_a) {
-        wide_quads a = wq_gather_by(shift, batch->a + lane, 1);
-        wq_scatter_by(shift, batch->a + lane, 1, wq_add(a, wq_mul(wq_spread_last(a), on_a)));
-    }
-    wide_quads b = wq_gather_by(shift, batch->b + lane, 1);
-    wq_scatter_by(shift, batch->b + lane, 1, wq_sub(b, wq_mul(wq_spread_last(b), on_a)));
+    if (moves_a)
+        wq_scatter_by(shift, batch->a + lane, 1, wq_add(link->a, wq_mul(wq_spread_last(link->a), on_a)));
+    wq_scatter_by(shift, batch->b + lane, 1, wq_sub(link->b, wq_mul(wq_spread_last(link->b), on_a)));
 }
 
 // From gather to scatter is one long chain of dependent operations, too long for the processor to overlap
 // with the next. So each phase is done for a block of vectors. Scalar code keeps to strict order.
-#define BLOCK (FLOAT_LANES > 1 ? 8 : 1)
+#define BLOCK (FLOAT_LANES > 1 ? 4 : 1)
 
 KD_WIDE_INLINE void solve_range(const kd_link_run *run, uint32_t begin, uint32_t end, bool tethers) {
     kd_vec4 *shift = run->step->shift;
