@@ -9,6 +9,7 @@
 #include "world/colliders.h"
 #include "world/core.h"
 #include "world/draw.h"
+#include "world/joints.h"
 #include "world/particles.h"
 #include "world/play.h"
 #include "world/queries.h"

@@ -32,9 +32,12 @@ typedef struct kd_body {
     float inertia, spin_drag, rolling_resistance;
     float reach, thickness; // from its centre to its farthest point; of its thinnest hull
     uint32_t flags;
+
+    // Worked out afresh after a restore. The first means nothing while the count is 0.
+    uint32_t first_joint, joint_count;
 } kd_body;
 
-_Static_assert(sizeof(kd_body) == 88, "records have no padding");
+_Static_assert(sizeof(kd_body) == 96, "records have no padding");
 
 static inline kd_body *kd_body_at(const kd_world *world, uint32_t index) {
     return (kd_body *)KD_TABLE(world, BODY)->records + index;

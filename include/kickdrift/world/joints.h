@@ -1,0 +1,81 @@
+// Joints between two rigid bodies, or between a body and the world.
+//
+// A joint has one coordinate, its position, on which limits, a motor and a spring act. It tells how `a` has
+// moved as `b` sees it: an angle in radians, which counts whole turns, or a length. For an angle, read
+// "torque" for "force" and "radians" for "metres" in what concerns the position.
+//
+// Joints that share bodies are solved together and exactly, so a light chain holds a heavy load. Only a dense
+// web, such as a net or a hub with dozens of joints, is solved piece by piece, and gives a little under load.
+#ifndef KICKDRIFT_WORLD_JOINTS_H
+#define KICKDRIFT_WORLD_JOINTS_H
+
+#include "particles.h"
+
+KD_BEGIN_API
+
+/// Values are stable; later releases add types at the end.
+typedef enum kd_joint_type {
+    KD_JOINT_HINGE,  ///< Turns about `anchor`. Its position is the angle: 0 as built, anticlockwise in 2D.
+    KD_JOINT_SLIDER, ///< Moves along `axis` and does not turn. Its position is the travel, 0 as built.
+    KD_JOINT_WELD,   ///< A hinge that is rigid unless it has a spring. It takes no limits or motor.
+
+    /// Its position is the length from `anchor_b` to `anchor`. It is a rigid rod unless it has limits, a
+    /// motor, a spring or a damper: for a tether, set `max`.
+    KD_JOINT_DISTANCE,
+} kd_joint_type;
+
+typedef struct kd_motor {
+    float speed;     ///< At which it drives the position, in m/s. At 0 it is a brake, or friction.
+    float max_force; ///< 0, the default, is no motor; up to 1e9.
+} kd_motor;
+
+/// Points and directions are in the world's coordinates, with the bodies where they are now.
+typedef struct kd_joint_def {
+    kd_joint_type type;
+    kd_id a, b;       ///< Two different bodies; `b` may be 0, for the world.
+    kd_vec3 anchor;   ///< Where they are joined. Of a distance joint, the end on `a`.
+    kd_vec3 anchor_b; ///< Of a distance joint only: the end on `b`.
+    kd_vec3 axis;     ///< Of a slider, fixed in `b`: not 0; default +x. Hinges in 2D turn about z regardless.
+
+    /// Rigid limits on the position. One that is broken now is approached at the world's `parting_speed`.
+    /// Default -INFINITY and INFINITY.
+    float min, max;
+    kd_motor motor;
+
+    float rest;       ///< The position that a spring, a rod or a weld holds. Default KD_AS_BUILT.
+    float compliance; ///< Above 0 gives it a spring, in m/N: the inverse of the stiffness. Default 0.
+    float damping;    ///< In N s/m. Default 0.
+
+    /// It breaks, with a KD_EVENT_BREAK, when the size of the force or torque in its kd_joint_state exceeds
+    /// these. Above 0. Default INFINITY.
+    float break_force, break_torque;
+
+    bool collides; ///< Whether `a` and `b` still collide with each other. Default false.
+    uint64_t user;
+} kd_joint_def;
+
+typedef struct kd_joint_state {
+    float position, speed;
+
+    /// All that the joint did to `a`, as the mean over the last step in which it was awake. The torque is
+    /// about the anchor.
+    kd_vec3 force, torque;
+    float motor_force; ///< The motor's part in that, along the position.
+} kd_joint_state;
+
+KD_API kd_joint_def kd_joint_default(kd_joint_type type);
+
+/// The joint goes when either body does.
+KD_API kd_status kd_world_add_joint(kd_world *world, const kd_joint_def *def, kd_id *joint);
+
+KD_API kd_status kd_world_measure_joint(const kd_world *world, kd_id joint, kd_joint_state *state);
+
+/// KD_AS_BUILT is the present position. Equal limits lock the joint.
+KD_API kd_status kd_world_set_joint_limits(kd_world *world, kd_id joint, float min, float max);
+
+/// While a motor has both force and speed, its bodies stay awake.
+KD_API kd_status kd_world_set_joint_motor(kd_world *world, kd_id joint, kd_motor motor);
+
+KD_END_API
+
+#endif
