@@ -12,10 +12,14 @@ kd_id kd_id_of(const kd_world *world, kd_kind kind, uint32_t index) {
     return (kd_id)kind << KIND_SHIFT | (kd_id)slot->generation << KD_INDEX_BITS | index;
 }
 
+static bool is_hidden(const kd_world *world, kd_kind kind, uint32_t index) {
+    return kind == KD_KIND_PARTICLE && kd_particle_at(world, index)->flags & KD_CORE;
+}
+
 bool kd_world_has(const kd_world *world, kd_id id) {
     kd_kind kind = kd_id_kind(id);
     return world && kd_table_holds(&world->contents.tables[kind], kd_id_index(id)) &&
-           kd_id_of(world, kind, kd_id_index(id)) == id;
+           kd_id_of(world, kind, kd_id_index(id)) == id && !is_hidden(world, kind, kd_id_index(id));
 }
 
 kd_status kd_find(const kd_world *world, kd_id id, kd_kind kind, uint32_t *index) {
@@ -33,6 +37,8 @@ int kd_world_list(const kd_world *world, kd_kind kind, kd_id *ids, int room) {
         return 0;
     int count = 0;
     KD_FOR_EACH (index, &world->contents.tables[kind]) {
+        if (is_hidden(world, kind, index))
+            continue;
         if (ids && count < room)
             ids[count] = kd_id_of(world, kind, index);
         count++;

@@ -68,6 +68,7 @@ extern const kd_kind_type kd_cluster_type;
 extern const kd_kind_type kd_collider_type;
 extern const kd_kind_type kd_object_type;
 extern const kd_kind_type kd_grab_type;
+extern const kd_kind_type kd_body_type;
 
 typedef enum kd_store_name {
     KD_STORE_TOUCHES,

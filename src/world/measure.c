@@ -1,6 +1,7 @@
 // Numbers that sum up a world.
 #include "base/hash.h"
 #include "world/angle.h"
+#include "world/rigid/body.h"
 
 kd_world_stats kd_world_get_stats(const kd_world *world) {
     if (!world)
@@ -9,8 +10,9 @@ kd_world_stats kd_world_get_stats(const kd_world *world) {
     return (kd_world_stats){
         .time = settings->time,
         .steps = settings->steps,
-        .particles = (int)KD_TABLE(world, PARTICLE)->live,
+        .particles = (int)(KD_TABLE(world, PARTICLE)->live - KD_TABLE(world, BODY)->live),
         .links = (int)KD_TABLE(world, LINK)->live,
+        .bodies = (int)KD_TABLE(world, BODY)->live,
         .awake = world->awake,
         .contacts = kd_count_touches(world),
         .broken_links = (int)settings->broken_links,
@@ -35,9 +37,10 @@ double kd_world_energy(const kd_world *world) {
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
         const kd_particle *particle = kd_particle_at(world, index);
         kd_place at = particle->position;
-        if (!(particle->flags & KD_PINNED))
-            energy += particle->mass * (v3_dot(particle->velocity, particle->velocity) / 2 -
-                                        (gravity.x * at.x + gravity.y * at.y + gravity.z * at.z));
+        float square = particle->flags & KD_PINNED ? 0 : v3_dot(particle->velocity, particle->velocity);
+        if (!(particle->flags & KD_ANCHOR))
+            energy +=
+                particle->mass * (square / 2 - (gravity.x * at.x + gravity.y * at.y + gravity.z * at.z));
     }
     KD_FOR_EACH (index, KD_TABLE(world, LINK))
         if (kd_link_at(world, index)->compliance > 0)
@@ -59,5 +62,8 @@ uint64_t kd_world_hash(const kd_world *world) {
                                   p->velocity.x, p->velocity.y, p->velocity.z};
         hash = kd_hash_doubles(hash, numbers, 6);
     }
+    KD_FOR_EACH (index, KD_TABLE(world, BODY))
+        hash = kd_hash_doubles(
+            hash, (double[]){kd_body_at(world, index)->angle, kd_body_at(world, index)->spin}, 2);
     return hash;
 }

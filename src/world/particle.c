@@ -1,4 +1,5 @@
 #include "world/check.h"
+#include "world/rigid/body.h"
 
 kd_particle_def kd_particle_default(void) {
     return (kd_particle_def){.mass = 1, .material = KD_DEFAULT_MATERIAL, .filter = KD_DEFAULT_FILTER};
@@ -71,7 +72,8 @@ static void set_pinned(kd_world *world, kd_particle *particle, bool pinned) {
     world->awake += pinned ? -1 : 1;
     world->roster.stale = true;
     world->plan.stale |= kd_is_bound(particle);
-    particle->flags = (particle->flags & KD_PLACED) | (pinned ? KD_PINNED | KD_STIRRED : 0);
+    particle->flags =
+        (particle->flags & (KD_PLACED | KD_CORE | KD_ANCHOR)) | (pinned ? KD_PINNED | KD_STIRRED : 0);
     if (pinned)
         particle->velocity = (kd_vec3){0};
 }
@@ -129,6 +131,9 @@ static kd_status change_particle(kd_world *world, uint32_t index, const kd_chang
 static bool particle_is_sound(const kd_world *world, uint32_t index) {
     const kd_particle *p = kd_particle_at(world, index);
     bool asleep = p->flags & KD_ASLEEP;
+    if (p->flags & KD_CORE &&
+        !(kd_table_holds(KD_TABLE(world, BODY), p->body) && kd_body_at(world, p->body)->core == index))
+        return false;
     return v3_is_finite(kd_place_round(p->position)) && v3_is_finite(p->velocity) && v3_is_finite(p->moved) &&
            v3_is_finite(p->force) && v3_is_finite(p->goal) && v3_length(p->support) < 1.001f &&
            kd_is_within(p->mass, KD_LEAST_MASS, KD_LARGEST) && kd_is_size(p->radius) && kd_is_size(p->drag) &&

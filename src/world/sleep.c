@@ -1,6 +1,6 @@
 // Islands: sets of particles that are joined or touch, and so sleep and wake as one. A pin belongs to none,
 // so two ropes on one hook sleep apart.
-#include "world/state.h"
+#include "world/rigid/body.h"
 
 #define SECONDS_BEFORE_SLEEP 0.5f
 #define HANGING_SHARE_OF_SPEED 0.1f
@@ -12,6 +12,20 @@ enum {
     HANGING = 4,
     MOVING = 8
 };
+
+static bool is_moving(const kd_world *world, const kd_particle *particle) {
+    return v3_dot(particle->velocity, particle->velocity) > 0 ||
+           (particle->flags & KD_CORE && kd_body_at(world, particle->body)->spin != 0);
+}
+
+// The square of how far it went in the last step; of a body, at least that of its farthest point.
+static float square_of_travel(const kd_world *world, const kd_particle *particle) {
+    if (!(particle->flags & KD_CORE))
+        return v3_dot(particle->moved, particle->moved);
+    const kd_body *body = kd_body_at(world, particle->body);
+    float travel = v3_length(particle->moved) + fabsf(body->turned) * body->reach;
+    return travel * travel;
+}
 
 static void set_asleep(kd_world *world, kd_particle *particle, bool asleep) {
     particle->flags ^= KD_ASLEEP;
@@ -88,7 +102,7 @@ void kd_wake_around_pins(kd_world *world) {
     const kd_roster *roster = &world->roster;
     for (uint32_t i = 0; i < roster->pin_count; i++) {
         kd_particle *pin = kd_particle_at(world, roster->pins[i]);
-        if (v3_dot(pin->velocity, pin->velocity) > 0)
+        if (is_moving(world, pin))
             pin->flags |= KD_STIRRED;
     }
     wake_around_stirred(world, roster->pins, roster->pin_count);
@@ -135,7 +149,7 @@ static void find_islands(kd_world *world, islands *sets) {
     const kd_step *step = &world->step;
     for (uint32_t mover = 0; mover < world->roster.count; mover++) {
         const kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
-        bool moving = v3_dot(particle->velocity, particle->velocity) > 0;
+        bool moving = is_moving(world, particle);
         sets->parent[mover] = mover;
         sets->traits[mover] = (particle->still_time < SECONDS_BEFORE_SLEEP ? RESTLESS : 0) |
                               (step->touching[mover] ? TOUCHING : 0) | (moving ? MOVING : 0);
@@ -192,7 +206,7 @@ static bool time_stillness(kd_world *world) {
     bool any = false;
     for (uint32_t mover = 0; mover < world->roster.count; mover++) {
         kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
-        float square = kd_is_awake(particle) ? v3_dot(particle->moved, particle->moved) : INFINITY;
+        float square = kd_is_awake(particle) ? square_of_travel(world, particle) : INFINITY;
         particle->still_time = square <= reach * reach ? particle->still_time + world->step.dt : 0;
         particle->calm_time = square <= calm_reach * calm_reach ? particle->calm_time + world->step.dt : 0;
         any |= particle->still_time >= SECONDS_BEFORE_SLEEP;
@@ -231,6 +245,8 @@ void kd_put_islands_to_sleep(kd_world *world, uint32_t *scratch) {
         particle->next_sleeper = head->next_sleeper;
         head->next_sleeper = index;
         particle->velocity = particle->moved = (kd_vec3){0};
+        if (particle->flags & KD_CORE)
+            kd_body_at(world, particle->body)->spin = kd_body_at(world, particle->body)->turned = 0;
         set_asleep(world, particle, true);
     }
 }

@@ -21,12 +21,15 @@ static const uint32_t *particles_of(const kd_world *world, kd_kind kind, uint32_
     return kd_kind_types[kind]->members ? kd_kind_types[kind]->members(world, index, count) : NULL;
 }
 
-// They exist, and apart from pins are all awake or all in the same sleeping island.
+// They exist, are cores only for the kinds that take bodies, and apart from pins are all awake or all in the
+// same sleeping island.
 static bool members_are_sound(const kd_world *world, kd_kind kind, uint32_t index, const uint32_t *islands) {
     uint32_t count, shared = KD_NONE;
     const uint32_t *members = particles_of(world, kind, index, &count);
     for (uint32_t i = 0; i < count; i++) {
         if (!kd_table_holds(KD_TABLE(world, PARTICLE), members[i]))
+            return false;
+        if (kd_particle_at(world, members[i])->flags & KD_CORE && kind < KD_KIND_GRAB)
             return false;
         if (kd_particle_at(world, members[i])->flags & KD_PINNED)
             continue;

@@ -6,7 +6,7 @@
 kd_world_def kd_world_default(void) {
     return (kd_world_def){
         .dimensions = 3,
-        .capacity = {.particles = 1024, .links = 2048, .constraints = 256, .contacts = 2048},
+        .capacity = {.particles = 1024, .links = 2048, .constraints = 256, .contacts = 2048, .bodies = 256},
         .units_per_metre = 1,
         .gravity = {0, -9.81f, 0},
         .solver = {.substeps = 8, .chain_rounds = 16, .tethers = true},
@@ -92,13 +92,14 @@ kd_status kd_world_set_def(kd_world *world, const kd_world_def *def) {
 
 // Bytes for each thing of kd_capacity. A test fills worlds to their capacity and counts allocations.
 typedef struct appetite {
-    uint64_t particle, link, constraint, contact;
+    uint64_t particle, link, constraint, contact, body;
 } appetite;
 
 static bool reserve_arena(kd_world *world, kd_arena *arena, appetite bytes) {
     kd_capacity room = world->capacity;
     uint64_t total = 16384 + bytes.particle * room.particles + bytes.link * room.links +
-                     bytes.constraint * room.constraints + bytes.contact * room.contacts;
+                     bytes.constraint * room.constraints + bytes.contact * room.contacts +
+                     bytes.body * room.bodies;
     return total <= SIZE_MAX / 2 && kd_arena_init(arena, &world->host.allocator, (size_t)total);
 }
 
@@ -106,8 +107,10 @@ static kd_status reserve_capacity(kd_world *world) {
     for (kd_kind kind = 0; kind < KD_KIND_COUNT; kind++)
         world->contents.tables[kind].record_size = kd_kind_types[kind] ? kd_kind_types[kind]->record_size : 0;
     const kd_allocator *allocator = &world->host.allocator;
-    KD_TRY(
-        kd_table_reserve(KD_TABLE(world, PARTICLE), allocator, (uint32_t)world->capacity.particles, false));
+    uint32_t particles = (uint32_t)(world->capacity.particles + world->capacity.bodies); // with the cores
+    KD_TRY(kd_table_reserve(KD_TABLE(world, PARTICLE), allocator,
+                            particles < KD_MOST_THINGS ? particles : KD_MOST_THINGS, false));
+    KD_TRY(kd_table_reserve(KD_TABLE(world, BODY), allocator, (uint32_t)world->capacity.bodies, true));
     KD_TRY(kd_table_reserve(KD_TABLE(world, LINK), allocator, (uint32_t)world->capacity.links, false));
     KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator,
                             (uint32_t)world->capacity.contacts, sizeof(kd_touch)));
@@ -115,11 +118,12 @@ static kd_status reserve_capacity(kd_world *world) {
         reserve_arena(world, &world->nearby.memory,
                       (appetite){.particle = sizeof(kd_solid), .link = sizeof(kd_solid)}) &&
         reserve_arena(world, &world->nearby.sleeper_memory, (appetite){.particle = 136, .link = 136}) &&
-        reserve_arena(world, &world->roster.memory, (appetite){.particle = 12}) &&
+        reserve_arena(world, &world->roster.memory, (appetite){.particle = 12, .body = 12}) &&
         reserve_arena(world, &world->plan.memory,
                       (appetite){.particle = 384, .link = 192, .constraint = 192}) &&
-        reserve_arena(world, &world->step.memory,
-                      (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 1024});
+        reserve_arena(
+            world, &world->step.memory,
+            (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 1024, .body = 512});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 
@@ -135,7 +139,7 @@ kd_status kd_world_create(const kd_world_def *def, kd_world **world) {
     KD_TRY(read_settings(def, &settings));
     kd_capacity room = def->capacity;
     KD_REQUIRE(is_capacity(room.particles) && is_capacity(room.links) && is_capacity(room.constraints) &&
-                   is_capacity(room.contacts),
+                   is_capacity(room.contacts) && is_capacity(room.bodies),
                "each of def.capacity must be from 0 to the limit of 16,777,216");
     kd_world *made = kd_allocate(&def->host.allocator, 1, sizeof *made);
     if (!made)

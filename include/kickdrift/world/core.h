@@ -148,9 +148,10 @@ typedef struct kd_world_stats {
 KD_API kd_world_stats kd_world_get_stats(const kd_world *world);
 
 /// Kinetic energy, plus that of gravity (0 at the origin) and what links and other constraints store.
+/// What is pinned has no kinetic energy.
 KD_API double kd_world_energy(const kd_world *world);
 
-/// A fingerprint of all positions and velocities, to find out when two machines have parted ways.
+/// A fingerprint of all positions, angles and velocities, to find out when two machines have parted ways.
 KD_API uint64_t kd_world_hash(const kd_world *world);
 
 KD_END_API

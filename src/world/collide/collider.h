@@ -60,6 +60,9 @@ static inline bool kd_collider_rests(const kd_collider *collider) {
     return !(collider->flags & ~KD_COLLIDER_SENSOR);
 }
 
+// The short way round, so that an animation's angle may jump from pi to -pi.
+double kd_turn_between(double angle, double goal);
+
 // What a collider does in a step: it goes straight, and turns steadily about its origin.
 typedef struct kd_sweep {
     kd_vec3 velocity, spin;

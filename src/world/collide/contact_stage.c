@@ -92,12 +92,12 @@ static inline void follow_stray(contacts *all, uint32_t mover) {
 
 static void follow_stray_links(contacts *all) {
     kd_world *world = all->world;
-    for (uint32_t solid = world->roster.count; solid < world->nearby.solid_count; solid++) {
+    for (uint32_t solid = world->roster.first_core; solid < world->nearby.solid_count; solid++) {
         const uint32_t *ends = world->nearby.solids[solid].ends;
         if (all->strayed[world->roster.mover_of[ends[0]]] || all->strayed[world->roster.mover_of[ends[1]]])
             kd_gather_obstacles(world, &all->obstacles, solid);
     }
-    memset(all->strayed, 0, world->roster.count * sizeof *all->strayed);
+    memset(all->strayed, 0, world->roster.first_core * sizeof *all->strayed);
     all->any_strayed = false;
 }
 
@@ -124,7 +124,7 @@ static float settle_link(contacts *all, uint32_t solid) {
 
 static void meet_colliders(contacts *all) {
     kd_world *world = all->world;
-    uint32_t movers = world->roster.count;
+    uint32_t movers = world->roster.first_core;
     kd_time_strides(world, &all->obstacles, world->step.substep, world->step.substep + 1);
     bool worth_threads = all->obstacles.all.count >= 2 * OBSTACLES_WORTH_A_THREAD;
     kd_share_work(world, movers, worth_threads ? OBSTACLES_WORTH_A_THREAD : UINT32_MAX, settle_range, all);
@@ -172,7 +172,7 @@ static void ease_apart(contacts *all) {
     kd_step *step = &world->step;
     if (all->has_colliders)
         kd_time_strides(world, &all->obstacles, step->substep + 1, step->substep + 1);
-    for (uint32_t mover = 0; mover < world->roster.count; mover++) {
+    for (uint32_t mover = 0; mover < world->roster.first_core; mover++) {
         float length = v3_length(all->easing.shifts[mover]);
         if (length == 0)
             continue;
@@ -221,7 +221,7 @@ static kd_status prepare_contacts(kd_world *world, void *self) {
     if (!all->has_colliders && !world->nearby.mixed)
         return KD_OK;
     const kd_settings *settings = &world->contents.settings;
-    uint32_t count = world->roster.count;
+    uint32_t count = world->roster.first_core;
     kd_box *reach = KD_TAKE(&step->memory, kd_box, count);
     all->strayed = KD_TAKE(&step->memory, bool, count);
     all->easing = (kd_easing){.shifts = KD_TAKE(&step->memory, kd_vec3, count),

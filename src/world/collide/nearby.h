@@ -14,7 +14,7 @@ typedef struct kd_solid {
 } kd_solid;
 
 typedef struct kd_nearby {
-    // The solids that are not asleep: one for each mover, in their order, and then the links.
+    // The solids that are not asleep: one for each mover but the cores, in order, and then the links.
     kd_arena memory;
     uint64_t roster_revision; // for which they were listed
     kd_solid *solids;

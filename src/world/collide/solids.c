@@ -129,11 +129,12 @@ static kd_status list_solids(kd_world *world) {
     if (nearby->roster_revision == world->roster.revision)
         return KD_OK;
     kd_arena_rewind(&nearby->memory);
-    kd_solid *solids = KD_TAKE(&nearby->memory, kd_solid, world->roster.count + KD_TABLE(world, LINK)->live);
+    kd_solid *solids =
+        KD_TAKE(&nearby->memory, kd_solid, world->roster.first_core + KD_TABLE(world, LINK)->live);
     if (!solids)
         return kd_out_of_memory();
     uint32_t count = 0, clan = 0;
-    for (uint32_t mover = 0; mover < world->roster.count; mover++)
+    for (uint32_t mover = 0; mover < world->roster.first_core; mover++)
         solids[count++] = particle_solid(world, world->roster.particle_of[mover]);
     KD_FOR_EACH (link, KD_TABLE(world, LINK))
         if (link_collides(world, link, false))
@@ -163,7 +164,7 @@ static kd_status index_sleepers(kd_world *world) {
         return kd_out_of_memory();
     uint32_t count = 0;
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
-        if (kd_particle_at(world, index)->flags & KD_ASLEEP) {
+        if ((kd_particle_at(world, index)->flags & (KD_ASLEEP | KD_CORE)) == KD_ASLEEP) {
             kd_solid solid = particle_solid(world, index);
             proxies[count++] = expected_proxy(world, &solid);
         }

@@ -27,10 +27,13 @@ kd_box kd_box_out_of_frame(kd_frame frame, kd_box box) {
                      turned_extent(frame.rotation, box), box);
 }
 
-// The short way round, so that an animation's angle may jump from pi to -pi.
-static double planar_turn_to_goal(const kd_collider *collider) {
-    double turn = kd_wrap_angle(collider->goal_angle - collider->angle);
+double kd_turn_between(double angle, double goal) {
+    double turn = kd_wrap_angle(goal - angle);
     return fabs(turn) > LEAST_TURN ? turn : 0;
+}
+
+static double planar_turn_to_goal(const kd_collider *collider) {
+    return kd_turn_between(collider->angle, collider->goal_angle);
 }
 
 static kd_vec3 turn_to_goal(const kd_collider *collider, bool planar) {

@@ -2,7 +2,7 @@
 //
 // A body's centre of mass is a hidden particle, its core, which holds its position, velocity, mass, force,
 // drag, material and filter, and is pinned if the body is kinematic. So bodies sleep, wake and form islands
-// as particles do. The body's own record adds rotation and shape.
+// as particles do. The core's radius is the body's reach. The body's own record adds rotation and shape.
 #pragma once
 
 #include "base/vec2.h"
@@ -15,13 +15,16 @@ typedef struct kd_hull {
     uint32_t seams; // bit i: the edge from i to i + 1 lies inside the body
     float radius;
     kd_vec2 vertices[KD_MOST_CORNERS], normals[KD_MOST_CORNERS];
+    uint32_t outline_first, outline_count; // of the polygon that it was cut from, if any
 } kd_hull;
 
 enum {
-    KD_BODY_FIXED_ROTATION = 1
+    KD_BODY_FIXED_ROTATION = 1,
+    KD_BODY_HAS_GOAL = 2, // these two are KD_HAS_GOAL and KD_ARRIVED, for its angle
+    KD_BODY_ARRIVED = 4,
 };
 
-// Its blob is its hulls.
+// Its blob is its hulls, then their outlines as kd_vec3.
 typedef struct kd_body {
     kd_slot slot;
     double angle;
@@ -50,6 +53,21 @@ static inline kd_particle *kd_core_of(const kd_world *world, uint32_t body) {
 static inline const kd_hull *kd_hulls_of(const kd_world *world, uint32_t body) {
     return KD_TABLE(world, BODY)->blobs[body].data;
 }
+
+// 0 if no torque turns it.
+static inline float kd_inverse_inertia(const kd_world *world, uint32_t body) {
+    const kd_body *own = kd_body_at(world, body);
+    return own->flags & KD_BODY_FIXED_ROTATION || kd_core_of(world, body)->flags & KD_PINNED
+               ? 0
+               : 1 / own->inertia;
+}
+
+kd_vec2 kd_rotation_by(double angle);
+float kd_kinematic_spin(const kd_body *body, float dt); // in the step to come
+
+// A hull as a part, which refers to `points`.
+kd_part kd_hull_part(const kd_world *world, uint32_t body, uint32_t hull,
+                     kd_vec3 points[2 * KD_MOST_CORNERS]);
 
 // The cores come last among the movers, and a body's state has its core's place among them. KD_NONE if it
 // sleeps.

@@ -70,12 +70,14 @@ void kd_derive_velocities(kd_world *world) {
     run_on_lines(world, KD_WIDE_SELECT(kd_movers, world->host.simd)->derive_velocities);
 }
 
-kd_status kd_check_movers(const kd_world *world) {
+kd_status kd_check_movers(kd_world *world) {
     const kd_step *step = &world->step;
+    bool finite = kd_return_to_cores(world);
     for (uint32_t mover = 0; mover < world->roster.count; mover++)
-        if (!isfinite(v3_dot(step->shift[mover].xyz, step->velocity[mover].xyz)))
-            KD_FAIL(KD_CODE_NOT_FINITE, "the motion would no longer be finite, so the step was not taken; "
-                                        "look for a huge force or speed");
+        finite &= isfinite(v3_dot(step->shift[mover].xyz, step->velocity[mover].xyz)) != 0;
+    if (!finite)
+        KD_FAIL(KD_CODE_NOT_FINITE, "the motion would no longer be finite, so the step was not taken; "
+                                    "look for a huge force or speed");
     return KD_OK;
 }
 

@@ -82,6 +82,8 @@ typedef struct kd_stage {
     void (*commit)(kd_world *world, void *self); // write to the contents, after the movers were stored
 } kd_stage;
 
+extern const kd_stage kd_body_stage;
+extern const kd_stage kd_drift_stage;
 extern const kd_stage kd_link_stage;
 extern const kd_stage kd_tether_stage;
 extern const kd_stage kd_grab_stage;
@@ -123,7 +125,8 @@ kd_status kd_list_awake_links(kd_world *world);
 kd_status kd_load_movers(kd_world *world);
 void kd_kick_and_drift(kd_world *world);
 void kd_derive_velocities(kd_world *world);
-kd_status kd_check_movers(const kd_world *world);
+bool kd_return_to_cores(kd_world *world); // the motion of bodies; false if a spin is not finite
+kd_status kd_check_movers(kd_world *world);
 void kd_store_movers(kd_world *world);
 void kd_wake_around_pins(kd_world *world);
 void kd_put_islands_to_sleep(kd_world *world, uint32_t *scratch); // two numbers a mover

@@ -6,6 +6,8 @@
 // In the order in which they act. What comes later has the last word, so contacts follow all constraints.
 static const kd_stage *const stages[] = {
     // Bodies: their kick; manifolds; joints, then contacts; their drift; anchors follow.
+    &kd_body_stage,
+    &kd_drift_stage,
 
     // Forces and grabs.
     &kd_wind_stage,
