@@ -23,7 +23,8 @@ typedef struct kd_nearby {
 
     kd_arena sleeper_memory;
     bool sleepers_stale;
-    kd_grid sleepers; // by kd_thing
+    kd_grid sleepers;        // by kd_thing
+    kd_grid sleeping_bodies; // by body
 
     bool disturbed; // since the last step, something was added, removed or changed
     bool quiet;     // in this step nothing can begin or cease to touch

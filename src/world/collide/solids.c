@@ -1,5 +1,7 @@
 #include "world/collide/solids.h"
 
+#include "world/rigid/body.h"
+
 // Room for what the other stages do to a particle, as shares of its travel and its radius.
 #define SPARE_TRAVEL 0.5f
 #define SPARE_RADIUS 0.125f
@@ -40,6 +42,10 @@ static kd_solid solid_of(const kd_world *world, kd_thing thing) {
 // Returns how many particles it has.
 static int ends_of(const kd_world *world, kd_thing thing, uint32_t ends[2]) {
     ends[0] = kd_thing_index(thing);
+    if (kd_thing_kind(thing) == KD_KIND_BODY) {
+        ends[0] = kd_body_at(world, ends[0])->core;
+        return 1;
+    }
     if (kd_thing_kind(thing) != KD_KIND_LINK)
         return kd_thing_kind(thing) == KD_KIND_PARTICLE;
     const kd_link *link = kd_link_at(world, ends[0]);
@@ -153,7 +159,7 @@ static kd_status list_solids(kd_world *world) {
     return KD_OK;
 }
 
-static kd_status index_sleepers(kd_world *world) {
+kd_status kd_index_sleepers(kd_world *world) {
     kd_nearby *nearby = &world->nearby;
     if (!nearby->sleepers_stale)
         return KD_OK;
@@ -231,7 +237,7 @@ static kd_status wake_near_colliders(kd_world *world, kd_pairs *found) {
         if (!sweep.moves || !any_sleep(world))
             continue;
         if (!indexed)
-            KD_TRY(index_sleepers(world));
+            KD_TRY(kd_index_sleepers(world));
         indexed = true;
         KD_TRY(wake_near_collider(world, index, &sweep, found));
     }
@@ -239,7 +245,7 @@ static kd_status wake_near_colliders(kd_world *world, kd_pairs *found) {
 }
 
 static kd_status wake_near_solids(kd_world *world, kd_pairs *found) {
-    KD_TRY(index_sleepers(world));
+    KD_TRY(kd_index_sleepers(world));
     for (uint32_t i = 0; i < world->nearby.solid_count; i++) {
         const kd_solid *solid = &world->nearby.solids[i];
         if (!solid->pairs || !kd_thing_stirs(world, solid->thing))

@@ -46,5 +46,8 @@ bool kd_thing_sleeps(const kd_world *world, kd_thing thing);
 bool kd_thing_stirs(const kd_world *world, kd_thing thing); // it is awake, or a pin that moves or has changed
 void kd_wake_thing(kd_world *world, kd_thing thing);
 
+// Brings the grids of sleepers in world->nearby up to date.
+kd_status kd_index_sleepers(kd_world *world);
+
 // Wakes all that this step may disturb, and lists world->nearby.solids.
 kd_status kd_survey_solids(kd_world *world);

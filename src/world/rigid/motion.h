@@ -7,6 +7,7 @@
 
 #include "base/vec2.h"
 #include "world/arena.h"
+#include "world/collide/grid.h"
 #include "world/collide/touches.h"
 
 // Two records for wide_quads.h.
@@ -50,4 +51,6 @@ typedef struct kd_rigid_step {
     uint32_t *collider_state; // by collider
 
     KD_LIST(kd_manifold) manifolds; // in an order that follows from the contents alone
+    kd_grid grid;                   // of the bodies, by state; see survey.h
+    struct kd_narrow *narrow;       // what lies behind the manifolds
 } kd_rigid_step;
