@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_TABLES 128
 
@@ -122,18 +123,23 @@ static void put_rows(const page *to, const key_table *table) {
 
 static void put_tables_within(page *to, const key *rule);
 
-// `tag` is the key that picks this table, if one does.
-static void put_table(page *to, const key_table *table, const char *tag) {
-    for (int i = 0; i < to->written_count; i++)
+// `choice` is the variant that picks this table, if one does.
+static void put_table(page *to, const key_table *table, const key *choice) {
+    bool has_namesake = false;
+    for (int i = 0; i < to->written_count; i++) {
         if (to->written[i] == table)
             return;
+        has_namesake |= strcmp(to->written[i]->name, table->name) == 0;
+    }
     if (to->written_count < MAX_TABLES)
         to->written[to->written_count++] = table;
     if (table->base)
         put_table(to, table->base, NULL);
 
-    if (tag)
-        PUT(to, "### `", tag, ": ", table->name, "`\n\n");
+    if (choice && has_namesake)
+        PUT(to, "### `", choice->tag, ": ", table->name, "` (", choice->name, ")\n\n");
+    else if (choice)
+        PUT(to, "### `", choice->tag, ": ", table->name, "`\n\n");
     else
         PUT(to, "### Keys of ", table->name, "\n\n");
     if (table->doc)
@@ -151,7 +157,7 @@ static void put_tables_within(page *to, const key *rule) {
     if (rule->item)
         put_tables_within(to, rule->item);
     for (int i = 0; rule->variants && rule->variants[i]; i++)
-        put_table(to, rule->variants[i], rule->tag);
+        put_table(to, rule->variants[i], rule);
 }
 
 void reference_write(reference_write_fn *write, void *context) {

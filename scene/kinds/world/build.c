@@ -97,7 +97,7 @@ bool build_check_room(const building *site, const char *key_name, double particl
     double total = particles + (double)site->stage->rows.count;
     return total <= MAX_PARTICLES ||
            complain(site->out, key_place(site->thing->source, key_name),
-                    "this makes %.15g particles, which is over the limit of %d; lower '%s'", total,
+                    "this makes %.15g particles and bodies, which is over the limit of %d; lower '%s'", total,
                     MAX_PARTICLES, key_name);
 }
 
@@ -139,19 +139,22 @@ static const char *numbered(const building *site, const char *first, const char 
     return join(site, first, between, digits);
 }
 
+bool build_add_member(const building *site, const char *ending, kd_id id) {
+    const char *name = ending ? join(site, site->name, ".", ending)
+                              : numbered(site, site->name, ".", site->stage->rows.count - site->first_row);
+    return name &&
+           names_add(&site->stage->names, name, id, key_place(site->thing->source, "name"), site->out) &&
+           build_add_row(site, name, id);
+}
+
 static bool add_members(const building *site, kd_id object, const char *(*member_name)(int index)) {
     const kd_id *members;
     int count;
     if (!build_check(site, kd_world_members(site->world, object, &members, &count)))
         return false;
-    place where = key_place(site->thing->source, "name");
-    for (int i = 0; i < count; i++) {
-        const char *name = member_name ? join(site, site->name, ".", member_name(i))
-                                       : numbered(site, site->name, ".", (size_t)i);
-        if (!name || !names_add(&site->stage->names, name, members[i], where, site->out) ||
-            !build_add_row(site, name, members[i]))
+    for (int i = 0; i < count; i++)
+        if (!build_add_member(site, member_name ? member_name(i) : NULL, members[i]))
             return false;
-    }
     return true;
 }
 

@@ -80,7 +80,8 @@ extern const key no_keys[];
 extern const key name_item, point_item, triangle_item, collider_item; // what lists hold
 
 extern const thing_type particle_type, link_type, rope_type, cloth_type, angle_type, ragdoll_type, bend_type,
-    volume_type, cluster_type, blob_type, jelly_type;
+    volume_type, cluster_type, blob_type, jelly_type, disc_type, box_type, capsule_type, polygon_type,
+    body_type;
 
 bool staging_build(staging *stage, const kind_setup *setup, const key_list *things, problem *out);
 
@@ -103,6 +104,9 @@ bool build_check_room(const building *site, const char *key_name, double particl
 bool build_find_particles(const building *site, const key_list *names, size_t count, kd_id *ids);
 
 bool build_add_row(const building *site, const char *name, kd_id id);
+
+// A row NAME.ENDING; or, if `ending` is NULL, the next of NAME.0, NAME.1...
+bool build_add_member(const building *site, const char *ending, kd_id id);
 
 // Makes each particle of an object a row, NAME.0, NAME.1... or by `member_name` if that is not NULL; pins
 // those that the keys name; and has the pins follow the path.

@@ -30,7 +30,8 @@ static const key solid_key_list[] = {
     {KEY_IN(solid_keys, filter, group, KEY_BITS),
      .doc = "Things of one group, other than 0, do not collide."},
     {KEY(solid_keys, path, KEY_LIST), .item = &path_item,
-     .doc = "Two or three expressions of `t`. A particle or a collider is there. An object's pins move by "
+     .doc = "Two or three expressions of `t`. A particle, a body or a collider is there. An object's pins "
+            "move by "
             "`path(t) - path(0)`."},
     {0},
 };
@@ -55,10 +56,23 @@ const key_table body_table = {"an object of many particles", .keys = body_key_li
 
 // The world
 
-static const key_table *const object_types[] = {&particle_type.table, &link_type.table,    &rope_type.table,
-                                                &cloth_type.table,    &blob_type.table,    &jelly_type.table,
-                                                &ragdoll_type.table,  &angle_type.table,   &bend_type.table,
-                                                &volume_type.table,   &cluster_type.table, NULL};
+static const key_table *const object_types[] = {&particle_type.table,
+                                                &link_type.table,
+                                                &rope_type.table,
+                                                &cloth_type.table,
+                                                &blob_type.table,
+                                                &jelly_type.table,
+                                                &ragdoll_type.table,
+                                                &angle_type.table,
+                                                &bend_type.table,
+                                                &volume_type.table,
+                                                &cluster_type.table,
+                                                &disc_type.table,
+                                                &box_type.table,
+                                                &capsule_type.table,
+                                                &polygon_type.table,
+                                                &body_type.table,
+                                                NULL};
 
 static const key object_item = {"object", KEY_VARIANT, .tag = "type", .variants = object_types};
 

@@ -1,11 +1,13 @@
 // The object types `particle` and `link`.
-#include "scene/kinds/world/build.h"
+#include "base/vec3.h"
+#include "scene/kinds/world/repeat.h"
 
 #include <math.h>
 
 typedef struct particle_keys {
     solid_keys solid;
     kd_particle_def def;
+    repeat_keys repeat;
 } particle_keys;
 
 static const key particle_key_list[] = {
@@ -17,6 +19,7 @@ static const key particle_key_list[] = {
     {KEY_IN(particle_keys, def, drag, KEY_FLOAT), .range = AT_LEAST(0),
      .doc = "`a = gravity + drag (wind - v)`."},
     {KEY_IN(particle_keys, def, pinned, KEY_BOOLEAN), .doc = "No force moves it. A `path` pins it too."},
+    {REPEAT_KEY(particle_keys)},
     {0},
 };
 
@@ -24,16 +27,20 @@ static void preset_particle(void *fields) {
     ((particle_keys *)fields)->def = kd_particle_default();
 }
 
+static kd_status place_particle(kd_world *world, const void *original, repeat_copy copy, kd_id *made) {
+    kd_particle_def def = *(const kd_particle_def *)original;
+    def.position = v3_add(def.position, copy.shift);
+    return kd_world_add_particle(world, &def, made);
+}
+
 static bool build_particle(const building *site, const void *keys, kd_id *made) {
     const particle_keys *given = keys;
     kd_particle_def def = given->def;
     def.material = given->solid.material;
     def.filter = given->solid.filter;
-    bool follows = given->solid.path.source;
-    def.pinned |= follows;
+    def.pinned |= build_has_key(site, "path");
     return build_place(site, &given->solid.path, "position", &def.position) &&
-           build_check(site, kd_world_add_particle(site->world, &def, made)) &&
-           build_add_row(site, site->name, *made) && (!follows || build_follow(site, *made, (kd_vec3){0}));
+           repeat_build(site, &given->repeat, place_particle, &def, made);
 }
 
 const thing_type particle_type = {

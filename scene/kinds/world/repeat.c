@@ -1,0 +1,82 @@
+#include "scene/kinds/world/repeat.h"
+
+#include "base/random.h"
+
+static const key count_item = {"grid", KEY_INTEGER, .range = AT_LEAST(1)};
+
+static const key repeat_key_list[] = {
+    {KEY(repeat_keys, grid, KEY_LIST), .item = &count_item,
+     .doc = "How many along x, along y and perhaps along z. The first is at `position`; x runs fastest."},
+    {KEY(repeat_keys, pyramid, KEY_INTEGER), .range = AT_LEAST(1), .derived = true,
+     .doc = "Or this many rows, each one shorter than the last. `position` is the middle of the first."},
+    {KEY(repeat_keys, spacing, KEY_VEC3), .doc = "From one to the next, along each axis."},
+    {KEY(repeat_keys, jitter, KEY_VEC3), .doc = "Each is moved at random, by up to this much either way."},
+    {KEY(repeat_keys, angle_jitter, KEY_FLOAT), .range = AT_LEAST(0), .doc = "And each body turned."},
+    {KEY(repeat_keys, seed, KEY_BITS), .doc = "The same seed gives the same jitter everywhere."},
+    {0},
+};
+
+static void preset_repeat(void *fields) {
+    *(repeat_keys *)fields = (repeat_keys){.seed = 1};
+}
+
+const key_table repeat_table = {"a repeat", .keys = repeat_key_list, .size = sizeof(repeat_keys),
+                                .preset = preset_repeat};
+
+static bool read_counts(const building *site, const repeat_keys *keys, int counts[3]) {
+    const node *map = node_find(site->thing->source, "repeat");
+    if (!keys->grid.source == !keys->pyramid)
+        return complain(site->out, map->where, "'repeat' needs either 'grid' or 'pyramid'; give one");
+    if (!node_find(map, "spacing") && !node_find(map, "jitter"))
+        return complain(site->out, map->where, "these would all be in one place; add 'spacing'");
+    if (keys->pyramid) {
+        counts[0] = counts[1] = keys->pyramid;
+        return build_check_room(site, "repeat", keys->pyramid * (keys->pyramid + 1.0) / 2);
+    }
+    if (keys->grid.count < 2 || keys->grid.count > (size_t)site->stage->dimensions)
+        return complain(site->out, keys->grid.source->where,
+                        "'grid' must have 2 numbers, such as [10, 1], or in a 3D world 3");
+    for (size_t i = 0; i < keys->grid.count; i++)
+        counts[i] = ((const int *)keys->grid.items)[i];
+    return build_check_room(site, "repeat", (double)counts[0] * counts[1] * counts[2]);
+}
+
+static float scatter(kd_random *random, double middle, float reach) {
+    return (float)(middle + kd_random_between(random, -reach, reach));
+}
+
+static repeat_copy copy_at(const repeat_keys *keys, kd_random *random, double i, double j, double k) {
+    repeat_copy copy; // filled in turn, since an initialiser's order is the compiler's choice
+    copy.shift.x = scatter(random, i * keys->spacing.x, keys->jitter.x);
+    copy.shift.y = scatter(random, j * keys->spacing.y, keys->jitter.y);
+    copy.shift.z = scatter(random, k * keys->spacing.z, keys->jitter.z);
+    copy.turn = scatter(random, 0, keys->angle_jitter);
+    return copy;
+}
+
+bool repeat_build(const building *site, const repeat_keys *keys, repeat_add_fn *add, const void *original,
+                  kd_id *made) {
+    bool follows = build_has_key(site, "path");
+    if (!build_has_key(site, "repeat"))
+        return build_check(site, add(site->world, original, (repeat_copy){{0}}, made)) &&
+               build_add_row(site, site->name, *made) &&
+               (!follows || build_follow(site, *made, (kd_vec3){0}));
+
+    int counts[3] = {1, 1, 1};
+    if (!read_counts(site, keys, counts))
+        return false;
+    kd_random random = {keys->seed};
+    for (int k = 0; k < counts[2]; k++)
+        for (int j = 0; j < counts[1]; j++) {
+            int length = keys->pyramid ? counts[0] - j : counts[0];
+            double first = keys->pyramid ? (1 - length) / 2.0 : 0;
+            for (int i = 0; i < length; i++) {
+                repeat_copy copy = copy_at(keys, &random, first + i, j, k);
+                kd_id id = 0;
+                if (!build_check(site, add(site->world, original, copy, &id)) ||
+                    !build_add_member(site, NULL, id) || (follows && !build_follow(site, id, copy.shift)))
+                    return false;
+            }
+        }
+    return true;
+}
