@@ -7,6 +7,9 @@
 #define KD_LEAST_MASS 1e-9f
 
 #define KD_DEFAULT_MATERIAL ((kd_material){.friction = 0.6f})
+
+// In m/s. Slower impacts do not bounce, so that things come to rest.
+#define KD_LEAST_BOUNCING_SPEED 0.5f
 #define KD_DEFAULT_FILTER ((kd_filter){.category = 1, .mask = UINT32_MAX})
 
 static inline bool kd_is_within(float value, float low, float high) {

@@ -50,7 +50,8 @@ typedef struct kd_rigid_step {
     kd_mobility *mobility;
     uint32_t *collider_state; // by collider
 
-    KD_LIST(kd_manifold) manifolds; // in an order that follows from the contents alone
-    kd_grid grid;                   // of the bodies, by state; see survey.h
-    struct kd_narrow *narrow;       // what lies behind the manifolds
+    KD_LIST(kd_manifold) manifolds;     // in an order that follows from the contents alone
+    kd_grid grid;                       // of the bodies, by state; see survey.h
+    struct kd_narrow *narrow;           // what lies behind the manifolds
+    struct kd_impulse_solver *impulses; // NULL if there are none
 } kd_rigid_step;

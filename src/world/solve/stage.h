@@ -10,7 +10,7 @@
 #include "world/records.h"
 #include "world/rigid/motion.h"
 
-#define KD_MOST_STAGES 24
+#define KD_MOST_STAGES 32
 
 typedef struct kd_vec4 {
     _Alignas(16) kd_vec3 xyz;
@@ -92,6 +92,8 @@ extern const kd_stage kd_angle_stage;
 extern const kd_stage kd_bend_stage;
 extern const kd_stage kd_volume_stage;
 extern const kd_stage kd_cluster_stage;
+extern const kd_stage kd_warm_start_stage;
+extern const kd_stage kd_impulse_stage;
 extern const kd_stage kd_wind_stage;
 extern const kd_stage kd_contact_stage;
 extern const kd_stage kd_touch_stage;
