@@ -8,4 +8,5 @@ const kd_kind_type *const kd_kind_types[KD_KIND_COUNT] = {
     [KD_KIND_GRAB] = &kd_grab_type,         [KD_KIND_BODY] = &kd_body_type,
 };
 
-const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {[KD_STORE_TOUCHES] = &kd_touch_store_type};
+const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {
+    [KD_STORE_TOUCHES] = &kd_touch_store_type, [KD_STORE_GRIPS] = &kd_grip_store_type};

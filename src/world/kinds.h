@@ -72,6 +72,7 @@ extern const kd_kind_type kd_body_type;
 
 typedef enum kd_store_name {
     KD_STORE_TOUCHES,
+    KD_STORE_GRIPS,
     KD_STORE_COUNT,
 } kd_store_name;
 
@@ -83,3 +84,4 @@ typedef struct kd_store_type {
 extern const kd_store_type *const kd_store_types[KD_STORE_COUNT];
 
 extern const kd_store_type kd_touch_store_type;
+extern const kd_store_type kd_grip_store_type;

@@ -114,10 +114,14 @@ static kd_status reserve_capacity(kd_world *world) {
     KD_TRY(kd_table_reserve(KD_TABLE(world, LINK), allocator, (uint32_t)world->capacity.links, false));
     KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator,
                             (uint32_t)world->capacity.contacts, sizeof(kd_touch)));
+    KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_GRIPS], allocator,
+                            world->capacity.bodies > 0 ? (uint32_t)world->capacity.contacts : 0,
+                            kd_grip_store_type.record_size));
     bool reserved =
         reserve_arena(world, &world->nearby.memory,
                       (appetite){.particle = sizeof(kd_solid), .link = sizeof(kd_solid)}) &&
-        reserve_arena(world, &world->nearby.sleeper_memory, (appetite){.particle = 136, .link = 136}) &&
+        reserve_arena(world, &world->nearby.sleeper_memory,
+                      (appetite){.particle = 136, .link = 136, .body = 136}) &&
         reserve_arena(world, &world->roster.memory, (appetite){.particle = 12, .body = 12}) &&
         reserve_arena(world, &world->plan.memory,
                       (appetite){.particle = 384, .link = 192, .constraint = 192}) &&

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "world/check.h"
+#include "world/rigid/body.h"
 
 #include <string.h>
 
@@ -40,12 +41,16 @@ static bool is_drowsy(const kd_world *world, uint32_t particle) {
            kd_particle_at(world, particle)->still_time > 0;
 }
 
+static float radius_of(const kd_world *world, const kd_particle *particle) {
+    return particle->flags & KD_CORE ? kd_body_at(world, particle->body)->reach : particle->radius;
+}
+
 static void wake_around(kd_world *world, uint32_t index) {
     kd_box bounds = kd_collider_bounds(world, index, &(kd_sweep){0}, 0);
     KD_FOR_EACH (particle, KD_TABLE(world, PARTICLE))
         if (is_drowsy(world, particle))
             wake_if_near(world, index, bounds, (uint32_t[]){particle, particle},
-                         kd_particle_at(world, particle)->radius);
+                         radius_of(world, kd_particle_at(world, particle)));
     KD_FOR_EACH (each, KD_TABLE(world, LINK)) {
         const kd_link *link = kd_link_at(world, each);
         if (link->flags & KD_LINK_COLLIDES &&

@@ -1,6 +1,6 @@
 #include "world/collide/solids.h"
 
-#include "world/rigid/body.h"
+#include "world/rigid/survey.h"
 
 // Room for what the other stages do to a particle, as shares of its travel and its radius.
 #define SPARE_TRAVEL 0.5f
@@ -182,6 +182,12 @@ kd_status kd_index_sleepers(kd_world *world) {
         }
     }
     if (!kd_grid_build(&nearby->sleepers, &nearby->sleeper_memory, proxies, count))
+        return kd_out_of_memory();
+    count = 0;
+    KD_FOR_EACH (body, KD_TABLE(world, BODY))
+        if (kd_core_of(world, body)->flags & KD_ASLEEP)
+            proxies[count++] = kd_body_proxy(world, body);
+    if (!kd_grid_build(&nearby->sleeping_bodies, &nearby->sleeper_memory, proxies, count))
         return kd_out_of_memory();
     nearby->sleepers_stale = false;
     return KD_OK;

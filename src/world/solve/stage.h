@@ -96,6 +96,9 @@ extern const kd_stage kd_warm_start_stage;
 extern const kd_stage kd_impulse_stage;
 extern const kd_stage kd_wind_stage;
 extern const kd_stage kd_contact_stage;
+extern const kd_stage kd_manifold_stage;
+extern const kd_stage kd_guard_stage;
+extern const kd_stage kd_body_meeting_stage;
 extern const kd_stage kd_touch_stage;
 extern const kd_stage kd_break_stage;
 

@@ -7,9 +7,11 @@
 static const kd_stage *const stages[] = {
     // Bodies: their kick; manifolds; joints, then contacts; their drift; anchors follow.
     &kd_body_stage,
+    &kd_manifold_stage,
     &kd_warm_start_stage, // of contacts, which joints must see
     &kd_impulse_stage,    // its `conclude` writes the impulses to the manifolds
     &kd_drift_stage,
+    &kd_guard_stage,
 
     // Forces and grabs.
     &kd_wind_stage,
@@ -28,6 +30,7 @@ static const kd_stage *const stages[] = {
 
     // Contacts, and the events that come of them.
     &kd_contact_stage,
+    &kd_body_meeting_stage,
     &kd_touch_stage,
 
     // Colliders reach their new places once all else has seen the old.
@@ -67,8 +70,11 @@ static kd_status prepare_step(kd_world *world, double dt) {
         .memory = world->step.memory, .dt = (float)dt, .h = (float)(dt / substeps), .substeps = substeps};
     KD_TRY(kd_refresh_roster(world));
     kd_wake_around_pins(world);
-    FOR_EACH_STAGE (i, wake)
-        KD_TRY(stages[i]->wake(world));
+    for (int awake = -1; awake != world->awake;) { // what wakes may wake more
+        awake = world->awake;
+        FOR_EACH_STAGE (i, wake)
+            KD_TRY(stages[i]->wake(world));
+    }
     KD_TRY(kd_refresh_roster(world));
     KD_TRY(refresh_plan(world));
     KD_TRY(kd_load_movers(world));

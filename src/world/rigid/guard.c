@@ -1,0 +1,189 @@
+// The last word on tunnelling. Manifolds foresee only what a step begins with, and give way under load. So a
+// disc in the middle of each hull is swept along each substep, and never enters a collider.
+#include "world/collide/contact.h"
+#include "world/rigid/narrow.h"
+
+#define PROBE_SHARE 0.7f // of the largest disc about the middle that fits
+#define MOST_ROUNDS 4
+
+// No probe can have met a collider while the shift is within this box, less `offset` times the angle.
+typedef struct watch {
+    kd_vec2 centre, half;
+    float offset;
+    kd_vec2 shift, turn; // as this substep began
+} watch;
+
+typedef struct guard {
+    watch *watches; // by state; NULL if there is nothing to do
+    kd_tree walls;  // by collider; built when first needed
+} guard;
+
+typedef struct blow {
+    kd_impact impact; // in the world
+    float depth;      // how much further the probe went along the normal
+    uint32_t collider;
+} blow;
+
+static float inner_radius(const kd_hull *hull, kd_vec2 middle) {
+    float least = hull->count > 2 ? INFINITY : 0;
+    for (uint32_t i = 0; hull->count > 2 && i < hull->count; i++)
+        least = kd_minf(least, v2_dot(hull->normals[i], v2_sub(hull->vertices[i], middle)));
+    return least + hull->radius;
+}
+
+static watch watch_over(const kd_narrow *narrow, uint32_t state) {
+    const kd_figure *body = &narrow->bodies[state];
+    float inner = body->reach, offset = 0;
+    for (uint32_t i = 0; !body->is_disc && i < body->hull_count; i++) {
+        kd_vec2 middle = kd_hull_middle(&body->hulls[i]);
+        inner = kd_minf(inner, inner_radius(&body->hulls[i], middle));
+        offset = kd_maxf(offset, fabsf(middle.x) + fabsf(middle.y));
+    }
+    float clear = body->is_pinned ? INFINITY : (1 - PROBE_SHARE) * inner - narrow->overlaps[state];
+    clear *= 0.7f; // a square within that circle
+    kd_vec2 way = v2_scale(narrow->near_wall[state] ? 0 : 0.5f, body->travel);
+    return (watch){way, {fabsf(way.x) + clear, fabsf(way.y) + clear}, offset, .turn = {1, 0}};
+}
+
+static kd_status set_watches(kd_world *world, void *self) {
+    guard *all = self;
+    const kd_rigid_step *rigid = &world->step.rigid;
+    *all = (guard){0};
+    if (!rigid->narrow || rigid->body_count == 0 || KD_TABLE(world, COLLIDER)->live == 0)
+        return KD_OK;
+    all->watches = KD_TAKE(&world->step.memory, watch, rigid->body_count);
+    if (!all->watches)
+        return kd_out_of_memory();
+    for (uint32_t state = 0; state < rigid->body_count; state++)
+        all->watches[state] = watch_over(rigid->narrow, state);
+    return KD_OK;
+}
+
+// If memory runs out the tree stays empty, and the step fails as it concludes.
+static void index_walls(kd_world *world, guard *all) {
+    kd_arena *memory = &world->step.memory;
+    uint32_t count = KD_TABLE(world, COLLIDER)->count;
+    kd_box *boxes = KD_TAKE(memory, kd_box, count);
+    kd_tree_node *nodes = KD_TAKE(memory, kd_tree_node, kd_tree_size(count));
+    uint32_t *scratch = KD_TAKE(memory, uint32_t, count);
+    if (memory->failed)
+        return;
+    KD_FOR_EACH (index, KD_TABLE(world, COLLIDER)) {
+        kd_sweep sweep = kd_collider_sweep(world, index);
+        boxes[index] = kd_collider_bounds(world, index, &sweep, world->step.dt);
+    }
+    all->walls = kd_tree_build(nodes, boxes, count, scratch);
+}
+
+// Keeps the earlier of `first` and the blow that a collider deals to a probe on its way.
+static void sweep_wall(const kd_world *world, uint32_t index, const kd_place way[2], float radius,
+                       blow *first) {
+    const kd_step *step = &world->step;
+    const kd_collider *collider = kd_collider_at(world, index);
+    const kd_geometry *geometry = kd_collider_geometry(world, index);
+    kd_sweep sweep = kd_collider_sweep(world, index);
+    kd_frame before = kd_collider_frame_at(collider, &sweep, step->h * (float)step->substep);
+    kd_frame after = kd_collider_frame_at(collider, &sweep, step->h * (float)(step->substep + 1));
+    kd_vec3 from = kd_into_frame(before, way[0]), to = kd_into_frame(after, way[1]),
+            travel = v3_sub(to, from);
+    kd_box around = kd_box_grown(kd_box_between(from, to), radius);
+    KD_FOR_EACH_IN_BOX(item, kd_geometry_tree(geometry), around) {
+        kd_part part = kd_geometry_part(geometry, item);
+        kd_impact impact;
+        if (!kd_sphere_impact(&part, from, travel, radius, &impact) || impact.time >= first->impact.time)
+            continue;
+        float depth = (impact.time - 1) * v3_dot(travel, impact.normal);
+        if (depth <= KD_ROUNDING * v3_largest(to) ||
+            kd_point_gap(&part, from).distance < 0) // what was put down inside is left to the manifolds
+            continue;
+        impact.normal = quat_rotate(after.rotation, impact.normal);
+        impact.point = kd_place_round(kd_out_of_frame(after, impact.point));
+        *first = (blow){impact, depth, index};
+    }
+}
+
+static bool is_wall_to(const kd_world *world, uint32_t index, const kd_figure *body) {
+    const kd_collider *collider = kd_collider_at(world, index);
+    return kd_table_holds(KD_TABLE(world, COLLIDER), index) && !(collider->flags & KD_COLLIDER_SENSOR) &&
+           kd_filters_meet(collider->filter, body->filter);
+}
+
+static bool find_blow(const kd_world *world, const guard *all, uint32_t state, blow *first) {
+    const kd_figure *body = &world->step.rigid.narrow->bodies[state];
+    const kd_body_state *now = &world->step.rigid.states[state];
+    const watch *before = &all->watches[state];
+    kd_place centre = {body->x, body->y, 0};
+    *first = (blow){.impact.time = INFINITY, .collider = KD_NONE};
+    for (uint32_t i = 0; i < body->hull_count; i++) {
+        kd_vec2 middle = kd_hull_middle(&body->hulls[i]), arm = v2_rotate(body->rotation, middle);
+        float radius = PROBE_SHARE * inner_radius(&body->hulls[i], middle);
+        const kd_place way[2] = {
+            kd_place_add(centre, v3_of(v2_add(before->shift, v2_rotate(before->turn, arm)))),
+            kd_place_add(centre, v3_of(v2_add(now->shift, v2_rotate(now->turn, arm))))};
+        kd_box around = kd_box_grown(kd_box_between(kd_place_round(way[0]), kd_place_round(way[1])), radius);
+        KD_FOR_EACH_IN_BOX(index, all->walls, around) {
+            if (is_wall_to(world, index, body))
+                sweep_wall(world, index, way, radius, first);
+        }
+    }
+    return first->collider != KD_NONE;
+}
+
+// The body is put back on the surface, and bounces as a particle would.
+static void deal_blow(kd_world *world, uint32_t state, const blow *hit) {
+    kd_step *step = &world->step;
+    const kd_figure *body = &step->rigid.narrow->bodies[state],
+                    *wall = &step->rigid.narrow->colliders[hit->collider];
+    const kd_body_state *carrier = &step->rigid.states[step->rigid.collider_state[hit->collider]];
+    kd_body_state *own = &step->rigid.states[state];
+    kd_vec2 normal = v2_of(hit->impact.normal);
+    kd_vec2 arm = v2_add(kd_figure_gap(wall, body), v2_sub(own->shift, carrier->shift));
+    kd_vec2 carry = v2_add_scaled(carrier->velocity, carrier->spin, v2_left(arm));
+    float speed = kd_maxf(v2_dot(normal, v2_sub(carry, own->velocity)), 0);
+    bool bounces = speed > KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
+    float restitution = bounces ? kd_mix_materials(wall->material, body->material).restitution : 0;
+    own->shift = v2_add_scaled(own->shift, hit->depth, normal);
+    own->velocity = v2_add_scaled(own->velocity, (1 + restitution) * speed, normal);
+    if (KD_ROOM(&step->memory, step->meetings, 1))
+        step->meetings.items[step->meetings.count++] =
+            (kd_meeting){.a = kd_thing_of(KD_KIND_COLLIDER, hit->collider),
+                         .b = kd_thing_of(KD_KIND_BODY, body->body),
+                         .flags = KD_TOUCH_FIRM,
+                         .speed = speed,
+                         .point = hit->impact.point,
+                         .normal = hit->impact.normal};
+}
+
+// In a narrow wedge the blows would go back and forth for long, so there it stays where it was.
+static void stop_at_walls(kd_world *world, guard *all, uint32_t state) {
+    if (all->walls.count == 0)
+        index_walls(world, all);
+    blow hit;
+    for (int round = 0; find_blow(world, all, state, &hit); round++) {
+        if (round == MOST_ROUNDS) {
+            world->step.rigid.states[state].shift = all->watches[state].shift;
+            return;
+        }
+        deal_blow(world, state, &hit);
+    }
+}
+
+static void keep_watch(kd_world *world, void *self) {
+    guard *all = self;
+    const kd_body_state *states = world->step.rigid.states;
+    uint32_t count = all->watches ? world->step.rigid.body_count : 0;
+    for (uint32_t state = 0; state < count; state++) {
+        const kd_body_state *now = &states[state];
+        watch *own = &all->watches[state];
+        float swing = own->offset * fabsf(now->angle);
+        if ((fabsf(now->shift.x - own->centre.x) + swing > own->half.x) |
+            (fabsf(now->shift.y - own->centre.y) + swing > own->half.y)) {
+            own->half.x = -1; // its way back may cross a wall too
+            stop_at_walls(world, all, state);
+        }
+        own->shift = now->shift;
+        own->turn = now->turn;
+    }
+}
+
+const kd_stage kd_guard_stage = {.size = sizeof(guard), .prepare = set_watches, .solve = keep_watch};
