@@ -17,8 +17,8 @@ typedef struct kd_body_def {
     const kd_shape *shapes;
     int shape_count;
 
-    /// Mass for each unit of area. It gives the mass, centre and inertia exactly, save that a concave polygon
-    /// with a `radius` counts twice what is rounded into its hollows. Default 1.
+    /// Mass for each unit of area. It gives the mass, centre and inertia exactly, unless the `radius` of a
+    /// concave polygon is so large that it closes a hollow. Default 1.
     float density;
     float mass; ///< If not 0, the default, the density is whatever gives this mass.
 
@@ -28,8 +28,8 @@ typedef struct kd_body_def {
     kd_vec3 velocity;
     kd_vec3 spin; ///< Radians a second; in 2D about z, anticlockwise.
 
-    /// No force moves it, and it reads as pinned. It keeps `velocity` and `spin`, or follows
-    /// kd_world_move_to_pose. kd_world_set_pinned changes this later.
+    /// No force moves it, and it reads as pinned. It keeps `velocity`, and `spin` about its centre of mass,
+    /// or follows kd_world_move_to_pose. kd_world_set_pinned changes this later.
     bool kinematic;
     bool fixed_rotation; ///< No torque turns it. It keeps whatever spin you give it.
 
@@ -55,7 +55,7 @@ typedef struct kd_mass_properties {
     float mass;
     kd_vec3 centre;       ///< In the world.
     kd_vec3 local_centre; ///< In the body's frame.
-    kd_vec3 inertia[3];   ///< The rows of the tensor about the centre, in that frame. In 2D only [2].z is set.
+    kd_vec3 inertia[3]; ///< The rows of the tensor about the centre, in that frame. In 2D only [2].z is set.
 } kd_mass_properties;
 
 KD_API kd_status kd_world_get_mass_properties(const kd_world *world, kd_id body,

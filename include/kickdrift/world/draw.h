@@ -36,8 +36,9 @@ typedef struct kd_figure {
 } kd_figure;
 
 /// Lists the world as it was `alpha` of the way through the last step, in an order fit for painting in 2D:
-/// colliders, the surfaces of objects, links, particles, and then grabs, each a line from particle to hand.
-/// Writes up to `room` figures, and sets `count` to how many there are, which may be more.
+/// colliders, bodies, the surfaces of objects, links, particles, and then grabs, each a line from what is
+/// held to the hand. Each disc of a body is followed by a spoke, a line that shows how it has turned. Writes
+/// up to `room` figures, and sets `count` to how many there are, which may be more.
 KD_API kd_status kd_world_draw(const kd_world *world, float alpha, kd_figure *figures, int room, int *count);
 
 KD_END_API

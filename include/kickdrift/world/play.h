@@ -8,8 +8,10 @@ KD_BEGIN_API
 
 /// To pick what is under the pointer, call kd_world_nearest in 2D or kd_world_cast_ray in 3D, with a reach or
 /// a radius of a few pixels. Unless it is a collider, the hit's id and point are what a grab needs.
+/// In 2D give the pointer's own place as the point, since the hit's is on a body's outline.
 typedef struct kd_grab_def {
-    /// A particle; or a link or an object, which is held by its free particle nearest to `point`.
+    /// A particle; a body, which hangs and swings by its part at `point`; or a link or an object, which is
+    /// held by its free particle nearest to `point`.
     kd_id thing;
 
     /// Where the hand is. The particle keeps its offset from the hand, so it does not jump.
@@ -29,10 +31,11 @@ KD_API kd_status kd_world_grab(kd_world *world, const kd_grab_def *def, kd_id *g
 
 /// Removes the grab and throws what it held: all that is joined to the particle gets the same change of
 /// velocity, so that its centre of mass leaves at `velocity`, which kd_pointer can give. Of something that
-/// hangs from a pin, only the held particle is thrown.
+/// hangs from a pin, only the held particle or body is thrown. A body keeps its spin.
 KD_API kd_status kd_world_release(kd_world *world, kd_id grab, kd_vec3 velocity);
 
-/// It acts at once, on heavy and light alike, and nothing gives shelter.
+/// It acts at once, on heavy and light alike, and nothing gives shelter. A body is struck at its nearest
+/// point, so it may spin too.
 typedef struct kd_explosion_def {
     kd_vec3 position;
     float radius;  ///< Things within this get the full `speed`. Default 1.

@@ -1,9 +1,9 @@
 // Questions about where things are: ray casts, overlaps and picking.
 //
-// They see colliders, particles, links that collide, and the triangles of objects such as cloth, as the last
-// step or change left them. They allocate and change nothing, so several threads may ask at once between
-// steps. Time grows with the number of things of the kinds asked for, but of a mesh or a chain they look only
-// at what is near.
+// They see colliders, bodies, particles, links that collide, and the triangles of objects such as cloth, as
+// the last step or change left them. They allocate and change nothing, so several threads may ask at once
+// between steps. Time grows with the number of things of the kinds asked for, but of a mesh or a chain they
+// look only at what is near.
 #ifndef KICKDRIFT_WORLD_QUERIES_H
 #define KICKDRIFT_WORLD_QUERIES_H
 

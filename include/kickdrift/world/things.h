@@ -1,5 +1,5 @@
-// The calls that take any id for which they make sense: a particle, a collider, or an object, which stands
-// for all of its particles. Each change wakes what it affects.
+// The calls that take any id for which they make sense: a particle, a body, a collider, or an object, which
+// stands for all of its particles. Each change wakes what it affects.
 #ifndef KICKDRIFT_WORLD_THINGS_H
 #define KICKDRIFT_WORLD_THINGS_H
 
@@ -53,12 +53,12 @@ KD_API kd_status kd_world_get_positions(const kd_world *world, const kd_id *ids,
 KD_API kd_status kd_world_teleport(kd_world *world, kd_id id, kd_vec3 position);
 KD_API kd_status kd_world_teleport_pose(kd_world *world, kd_id id, kd_pose pose);
 
-/// Has a pinned particle or a collider travel there steadily during the next step, and then stop. Call it
-/// before each step to follow an animation.
+/// Has a pinned particle, a kinematic body or a collider travel there steadily during the next step, and then
+/// stop. Call it before each step to follow an animation.
 KD_API kd_status kd_world_move_to(kd_world *world, kd_id id, kd_vec3 position);
 KD_API kd_status kd_world_move_to_pose(kd_world *world, kd_id id, kd_pose pose);
 
-/// A pinned particle or a collider keeps these until told otherwise. An object's pins are left out.
+/// Whatever is pinned keeps these until told otherwise. An object's pins are left out.
 KD_API kd_status kd_world_set_velocity(kd_world *world, kd_id id, kd_vec3 velocity);
 KD_API kd_status kd_world_set_spin(kd_world *world, kd_id id, kd_vec3 spin);
 

@@ -1,6 +1,7 @@
 #include "world/collide/probe.h"
 
 #include "world/mesh.h"
+#include "world/rigid/hulls.h"
 
 static bool sees(const kd_probe *probe, kd_kind kind, uint32_t index, kd_filter filter) {
     kd_id ignore = probe->query.ignore;
@@ -65,7 +66,7 @@ static void probe_capsule(kd_probe *probe, kd_kind kind, uint32_t index, const k
 
 static void probe_particle(kd_probe *probe, uint32_t index) {
     const kd_particle *particle = kd_particle_at(probe->world, index);
-    if (is_near(probe, particle->position, particle->radius))
+    if (is_near(probe, particle->position, particle->radius) && !(particle->flags & KD_CORE))
         probe_capsule(probe, KD_KIND_PARTICLE, index, particle, (kd_vec3){0}, particle->radius);
 }
 
@@ -111,12 +112,24 @@ static void probe_object(kd_probe *probe, uint32_t index) {
             return;
 }
 
+static void probe_body(kd_probe *probe, uint32_t index) {
+    const kd_body *body = kd_body_at(probe->world, index);
+    const kd_particle *core = kd_core_of(probe->world, index);
+    if (!is_near(probe, core->position, body->reach) || !sees(probe, KD_KIND_BODY, index, core->filter))
+        return;
+    kd_candidate candidate = {KD_KIND_BODY, index, .frame = kd_body_frame(probe->world, index, 1)};
+    for (uint32_t hull = 0; hull < body->hull_count; hull++) {
+        kd_vec3 points[2 * KD_MOST_CORNERS];
+        candidate.part = kd_hull_part(probe->world, index, hull, points);
+        if (!probe->visit(probe, &candidate))
+            return;
+    }
+}
+
 void kd_probe_world(kd_probe *probe) {
     static void (*const probes[KD_KIND_COUNT])(kd_probe *, uint32_t) = {
-        [KD_KIND_PARTICLE] = probe_particle,
-        [KD_KIND_LINK] = probe_link,
-        [KD_KIND_COLLIDER] = probe_collider,
-        [KD_KIND_OBJECT] = probe_object,
+        [KD_KIND_PARTICLE] = probe_particle, [KD_KIND_LINK] = probe_link, [KD_KIND_COLLIDER] = probe_collider,
+        [KD_KIND_OBJECT] = probe_object,     [KD_KIND_BODY] = probe_body,
     };
     for (kd_kind kind = 0; kind < KD_KIND_COUNT; kind++)
         if (probes[kind] && probe->query.kinds & KD_KIND_BIT(kind))

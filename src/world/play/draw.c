@@ -5,6 +5,7 @@
 #include "world/collide/collider.h"
 #include "world/mesh.h"
 #include "world/play/grab.h"
+#include "world/rigid/hulls.h"
 
 #include <limits.h>
 
@@ -28,6 +29,10 @@ static kd_figure figure_of(const listing *out, kd_figure_type type, kd_kind kind
 }
 
 // It is pinned if all its particles are, and asleep if any is.
+static uint32_t flags_of(uint32_t all, uint32_t any) {
+    return (all & KD_PINNED ? KD_FIGURE_PINNED : 0) | (any & KD_ASLEEP ? KD_FIGURE_ASLEEP : 0);
+}
+
 static void span_particles(const listing *out, kd_figure *figure, const uint32_t *particles, int count) {
     uint32_t all = UINT32_MAX, any = 0;
     for (int i = 0; i < count; i++) {
@@ -36,10 +41,10 @@ static void span_particles(const listing *out, kd_figure *figure, const uint32_t
         all &= particle->flags;
         any |= particle->flags;
     }
-    figure->flags = (all & KD_PINNED ? KD_FIGURE_PINNED : 0) | (any & KD_ASLEEP ? KD_FIGURE_ASLEEP : 0);
+    figure->flags = flags_of(all, any);
 }
 
-// A collider's figures, from points in its frame.
+// The figures of a collider or a body, from points in its frame.
 typedef struct pen {
     listing *out;
     kd_frame frame;
@@ -109,6 +114,23 @@ static void list_collider(listing *out, uint32_t index) {
         list_part(&with, kd_geometry_part(geometry, part));
 }
 
+static void list_body(listing *out, uint32_t index) {
+    const kd_body *body = kd_body_at(out->world, index);
+    pen with = {out, kd_body_frame(out->world, index, out->alpha),
+                figure_of(out, KD_FIGURE_BALL, KD_KIND_BODY, index)};
+    with.figure.flags = flags_of(kd_core_of(out->world, index)->flags, kd_core_of(out->world, index)->flags);
+    for (uint32_t hull = 0; hull < body->hull_count; hull++) {
+        kd_vec3 points[2 * KD_MOST_CORNERS];
+        kd_part part = kd_hull_part(out->world, index, hull, points);
+        with.figure.radius = part.radius;
+        list_part(&with, part);
+        with.figure.radius = 0;
+        if (part.count == 1)
+            list_corners(&with, KD_FIGURE_CAPSULE,
+                         (kd_vec3[]){points[0], v3_add(points[0], (kd_vec3){part.radius})}, 2, 0);
+    }
+}
+
 static void list_surface(listing *out, uint32_t index) {
     kd_figure figure = figure_of(out, KD_FIGURE_TRIANGLE, KD_KIND_OBJECT, index);
     for (uint32_t triangle = 0; triangle < kd_object_at(out->world, index)->triangle_count; triangle++) {
@@ -141,6 +163,10 @@ static void list_grab(listing *out, uint32_t index) {
     const kd_grab *grab = kd_grab_at(out->world, index);
     kd_figure figure = figure_of(out, KD_FIGURE_CAPSULE, KD_KIND_GRAB, index);
     span_particles(out, &figure, &grab->particle, 1);
+    const kd_particle *held = kd_particle_at(out->world, grab->particle);
+    if (held->flags & KD_CORE)
+        figure.points[0] =
+            kd_place_round(kd_out_of_frame(kd_body_frame(out->world, held->body, out->alpha), grab->offset));
     figure.points[1] = v3_add_scaled(grab->hand, out->alpha - 1, grab->moved);
     list(out, &figure);
 }
@@ -152,12 +178,15 @@ kd_status kd_world_draw(const kd_world *world, float alpha, kd_figure *figures, 
     listing out = {world, alpha, figures, (size_t)room, 0};
     KD_FOR_EACH (index, KD_TABLE(world, COLLIDER))
         list_collider(&out, index);
+    KD_FOR_EACH (index, KD_TABLE(world, BODY))
+        list_body(&out, index);
     KD_FOR_EACH (index, KD_TABLE(world, OBJECT))
         list_surface(&out, index);
     KD_FOR_EACH (index, KD_TABLE(world, LINK))
         list_link(&out, index);
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
-        list_particle(&out, index);
+        if (!(kd_particle_at(world, index)->flags & KD_CORE))
+            list_particle(&out, index);
     KD_FOR_EACH (index, KD_TABLE(world, GRAB))
         list_grab(&out, index);
     *count = out.count < INT_MAX ? (int)out.count : INT_MAX;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "kickdrift/world/play.h"
 #include "world/check.h"
+#include "world/rigid/hulls.h"
 
 #define GRIP_RATE 40.0f // radians a second, of the critically damped spring between hand and load
 
@@ -28,6 +29,8 @@ static void consider(const kd_world *world, nearest *best, uint32_t index) {
 
 // KD_NONE if the thing has no particle.
 static uint32_t particle_to_hold(const kd_world *world, kd_kind kind, uint32_t index, kd_vec3 point) {
+    if (kind == KD_KIND_BODY)
+        return kd_body_at(world, index)->core;
     nearest best = {.point = kd_place_of(point), .particle = kind == KD_KIND_PARTICLE ? index : KD_NONE};
     for (int end = 0; kind == KD_KIND_LINK && end < 2; end++)
         consider(world, &best, kd_link_at(world, index)->ends[end]);
@@ -70,7 +73,8 @@ kd_status kd_world_grab(kd_world *world, const kd_grab_def *def, kd_id *grab) {
     KD_REQUIRE_VECTOR(world, def->point, "def.point");
     KD_REQUIRE_SIZE(def->strength, "def.strength");
     uint32_t particle = particle_to_hold(world, kd_id_kind(def->thing), index, def->point);
-    KD_REQUIRE(particle != KD_NONE, "def.thing must be a particle, a link, or an object with a particle");
+    KD_REQUIRE(particle != KD_NONE,
+               "def.thing must be a particle, a body, a link, or an object with a particle");
     load held;
     KD_TRY(find_load(world, particle, &held));
     kd_release(&world->host.allocator, held.particles);
@@ -84,6 +88,9 @@ kd_status kd_world_grab(kd_world *world, const kd_grab_def *def, kd_id *grab) {
                   .hand = def->point,
                   .goal = def->point,
                   .offset = kd_place_sub(kd_particle_at(world, particle)->position, kd_place_of(def->point))};
+    if (kd_id_kind(def->thing) == KD_KIND_BODY)
+        made->offset =
+            kd_into_frame(kd_body_frame(world, kd_id_index(def->thing), 1), kd_place_of(def->point));
     kd_added(world, KD_KIND_GRAB, index, grab);
     return KD_OK;
 }
@@ -155,13 +162,19 @@ static kd_vec3 no_longer_than(kd_vec3 v, float limit) {
     return length > limit ? v3_scale(limit / length, v) : v;
 }
 
-// A spring and a damper sized for the whole load act on one particle, so their gains are capped at 1, where
+// How a hand pulls in this substep, in distances.
+typedef struct grip {
+    kd_vec3 pull; // on the point that is held
+    float most;   // on the mass that is held
+} grip;
+
+// The point is at `place` from its mover's origin, and would go `travel` if left alone.
+//
+// A spring and a damper sized for the whole load act on one part of it, so their gains are capped at 1, where
 // they put it in the hand. From afar it comes no faster than it can brake: v^2 = strength distance.
-static void pull(kd_world *world, const kd_grab *grab) {
-    kd_step *step = &world->step;
+static grip grip_on(const kd_world *world, const kd_grab *grab, kd_vec3 place, kd_vec3 travel) {
+    const kd_step *step = &world->step;
     uint32_t mover = world->roster.mover_of[grab->particle];
-    if (step->shift[mover].w == 0)
-        return;
     float h = step->h, heft = kd_maxf(grab->mass * step->shift[mover].w, 1);
     float strength = grab->strength * world->contents.settings.units_per_metre,
           most = heft * strength * h * h;
@@ -169,19 +182,53 @@ static void pull(kd_world *world, const kd_grab *grab) {
           spring = kd_minf(heft * GRIP_RATE * h * GRIP_RATE * h, 1);
 
     kd_vec3 stride = v3_scale(1 / (float)step->substeps, v3_sub(grab->goal, grab->hand));
-    kd_vec3 start = kd_place_sub(kd_place_add(kd_place_of(grab->hand), grab->offset), step->origin[mover]);
-    kd_vec3 gap = v3_sub(v3_add_scaled(start, (float)step->substep, stride), step->before[mover].xyz);
-    kd_vec3 slip = v3_sub(stride, v3_sub(step->shift[mover].xyz, step->before[mover].xyz));
+    kd_vec3 start = kd_place_sub(kd_place_of(grab->hand), step->origin[mover]);
+    kd_vec3 gap = v3_sub(v3_add_scaled(start, (float)step->substep, stride), place);
     kd_vec3 closing =
         no_longer_than(v3_scale(spring, gap), most + damper * h * sqrtf(strength * v3_length(gap)));
-    step->shift[mover].xyz =
-        v3_add(step->shift[mover].xyz, no_longer_than(v3_add_scaled(closing, damper, slip), most));
+    return (grip){v3_add_scaled(closing, damper, v3_sub(stride, travel)), most};
 }
 
-static void pull_all(kd_world *world, void *self) {
+static void pull_particle(kd_world *world, const kd_grab *grab) {
+    uint32_t mover = world->roster.mover_of[grab->particle];
+    kd_vec3 *shift = &world->step.shift[mover].xyz, before = world->step.before[mover].xyz;
+    grip hold = grip_on(world, grab, v3_sub(before, grab->offset), v3_sub(*shift, before));
+    *shift = v3_add(*shift, no_longer_than(hold.pull, hold.most));
+}
+
+// Moving the centre by d moves the point by d + k s (s . d), where s is across the arm and k is mass over
+// inertia. The inverse of that is the Sherman-Morrison formula.
+static void pull_body(kd_world *world, const kd_grab *grab) {
+    uint32_t body = kd_particle_at(world, grab->particle)->body, index = kd_state_of(world, body);
+    kd_body_state *state = &world->step.rigid.states[index];
+    kd_mobility mobility = world->step.rigid.mobility[index];
+    float h = world->step.h, k = mobility.angular / mobility.linear;
+    kd_vec2 arm = v2_rotate(state->turn, v2_rotate(kd_body_at(world, body)->rotation, v2_of(grab->offset)));
+    kd_vec2 across = v2_left(arm), travel = v2_scale(h, v2_add_scaled(state->velocity, state->spin, across));
+    grip hold = grip_on(world, grab, v3_of(v2_add(state->shift, arm)), v3_of(travel));
+    float turning = k * v2_dot(across, v2_of(hold.pull)) / (1 + k * v2_dot(arm, arm));
+    kd_vec2 move = v2_of(no_longer_than(v3_add_scaled(hold.pull, -turning, v3_of(across)), hold.most));
+    state->velocity = v2_add_scaled(state->velocity, 1 / h, move);
+    state->spin += k * v2_dot(across, move) / h;
+}
+
+static bool holds_free(const kd_world *world, uint32_t grab, uint32_t core_flag) {
+    return (kd_particle_at(world, kd_grab_at(world, grab)->particle)->flags & (KD_PINNED | KD_CORE)) ==
+           core_flag;
+}
+
+static void pull_particles(kd_world *world, void *self) {
     (void)self;
     KD_FOR_EACH (index, KD_TABLE(world, GRAB))
-        pull(world, kd_grab_at(world, index));
+        if (holds_free(world, index, 0))
+            pull_particle(world, kd_grab_at(world, index));
+}
+
+static void pull_bodies(kd_world *world, void *self) {
+    (void)self;
+    KD_FOR_EACH (index, KD_TABLE(world, GRAB))
+        if (holds_free(world, index, KD_CORE))
+            pull_body(world, kd_grab_at(world, index));
 }
 
 static void move_hands(kd_world *world, void *self) {
@@ -193,4 +240,5 @@ static void move_hands(kd_world *world, void *self) {
     }
 }
 
-const kd_stage kd_grab_stage = {.wake = wake_held, .solve = pull_all, .commit = move_hands};
+const kd_stage kd_grab_stage = {.wake = wake_held, .solve = pull_particles, .commit = move_hands};
+const kd_stage kd_body_grab_stage = {.solve = pull_bodies};

@@ -1,4 +1,4 @@
-// A hand that pulls one particle.
+// A hand that pulls one particle, or a point of a body.
 #pragma once
 
 #include "world/state.h"
@@ -10,7 +10,8 @@ typedef struct kd_grab {
     float strength;
     kd_vec3 hand, goal; // where it is, and where it will be after the next step
     kd_vec3 moved;      // in the last step
-    kd_vec3 offset;     // from the hand to the particle's place in it
+    kd_vec3
+        offset; // from the hand to the particle's place in it; on a body, the point in the frame of its hulls
     uint32_t unused;
 } kd_grab;
 

@@ -1,9 +1,42 @@
 // Explosions and cuts.
 #include "kickdrift/world/play.h"
 #include "world/check.h"
+#include "world/rigid/hulls.h"
 
 kd_explosion_def kd_explosion_default(void) {
     return (kd_explosion_def){.radius = 1, .falloff = 1, .speed = 10, .mask = UINT32_MAX};
+}
+
+// From a point to the nearest of a body; zero inside it.
+static kd_vec3 way_to_body(const kd_world *world, uint32_t body, kd_place from) {
+    kd_frame frame = kd_body_frame(world, body, 1);
+    kd_gap nearest = {INFINITY};
+    for (uint32_t hull = 0; hull < kd_body_at(world, body)->hull_count; hull++) {
+        kd_vec3 points[2 * KD_MOST_CORNERS];
+        kd_part part = kd_hull_part(world, body, hull, points);
+        kd_gap gap = kd_point_gap(&part, kd_into_frame(frame, from));
+        nearest = gap.distance < nearest.distance ? gap : nearest;
+    }
+    return quat_rotate(frame.rotation, v3_scale(-kd_maxf(nearest.distance, 0), nearest.normal));
+}
+
+static void blast(kd_world *world, const kd_explosion_def *def, uint32_t index) {
+    kd_particle *particle = kd_particle_at(world, index);
+    kd_vec3 away = kd_place_sub(particle->position, kd_place_of(def->position)), way = away;
+    bool is_body = particle->flags & KD_CORE;
+    if (is_body && v3_length(away) - particle->radius <= def->radius + def->falloff)
+        way = way_to_body(world, particle->body, kd_place_of(def->position));
+    float beyond = v3_length(way) - def->radius;
+    if (beyond > def->falloff)
+        return;
+    float speed = def->speed * (beyond > 0 ? 1 - beyond / def->falloff : 1);
+    kd_vec3 up = v3_unit_or(v3_scale(-1, world->contents.settings.gravity), (kd_vec3){0, 1, 0});
+    kd_vec3 gain = v3_scale(speed, v3_unit_or(way, v3_unit_or(away, up)));
+    kd_wake(world, index);
+    particle->velocity = v3_add(particle->velocity, gain);
+    if (is_body) // the impulse acts along a line through the explosion
+        kd_body_at(world, particle->body)->spin +=
+            particle->mass * kd_inverse_inertia(world, particle->body) * v3_cross(gain, away).z;
 }
 
 kd_status kd_world_explode(kd_world *world, const kd_explosion_def *def) {
@@ -12,16 +45,10 @@ kd_status kd_world_explode(kd_world *world, const kd_explosion_def *def) {
     KD_REQUIRE_SIZE(def->radius, "def.radius");
     KD_REQUIRE_SIZE(def->falloff, "def.falloff");
     KD_REQUIRE(fabsf(def->speed) <= KD_LARGEST, "def.speed must be finite and within 1e9");
-    kd_vec3 up = v3_unit_or(v3_scale(-1, world->contents.settings.gravity), (kd_vec3){0, 1, 0});
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
-        kd_particle *particle = kd_particle_at(world, index);
-        kd_vec3 away = kd_place_sub(particle->position, kd_place_of(def->position));
-        float beyond = v3_length(away) - def->radius;
-        if (particle->flags & KD_PINNED || !(particle->filter.category & def->mask) || beyond > def->falloff)
-            continue;
-        float speed = def->speed * (beyond > 0 ? 1 - beyond / def->falloff : 1);
-        kd_wake(world, index);
-        particle->velocity = v3_add_scaled(particle->velocity, speed, v3_unit_or(away, up));
+        const kd_particle *particle = kd_particle_at(world, index);
+        if (!(particle->flags & (KD_PINNED | KD_ANCHOR)) && particle->filter.category & def->mask)
+            blast(world, def, index);
     }
     return KD_OK;
 }

@@ -83,6 +83,7 @@ typedef struct kd_stage {
 } kd_stage;
 
 extern const kd_stage kd_body_stage;
+extern const kd_stage kd_body_grab_stage;
 extern const kd_stage kd_drift_stage;
 extern const kd_stage kd_link_stage;
 extern const kd_stage kd_tether_stage;

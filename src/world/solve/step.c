@@ -8,6 +8,7 @@ static const kd_stage *const stages[] = {
     // Bodies: their kick; manifolds; joints, then contacts; their drift; anchors follow.
     &kd_body_stage,
     &kd_manifold_stage,
+    &kd_body_grab_stage,
     &kd_warm_start_stage, // of contacts, which joints must see
     &kd_impulse_stage,    // its `conclude` writes the impulses to the manifolds
     &kd_drift_stage,
