@@ -2,7 +2,6 @@ title: A heavy swing
 description: A load of 1,000 times the mass of a rope's particle swings, and the rope wraps a peg.
 kind: world
 duration: 4
-solver: {substeps: 32} # a light rope that is pressed hard against a collider needs many
 colliders:
   - {type: sphere, center: [0.25, 2.2], radius: 0.25, friction: 0.1}
 objects:

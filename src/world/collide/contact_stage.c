@@ -57,7 +57,6 @@ static void settle_particle(contacts *all, uint32_t mover) {
             return;
         }
         kd_press(step, &obstacle->contact, &hit, obstacle->radius);
-        step->support[mover] = hit.at.normal;
         if (count == 1 && hit.depth < kd_slop(all->world) / 2 && round == 0)
             return;
     }
@@ -110,8 +109,6 @@ static float settle_link(contacts *all, uint32_t solid) {
         if (!kd_hit_obstacle(all->world, &all->obstacles, obstacle, &hit))
             continue;
         kd_press(&all->world->step, &obstacle->contact, &hit, obstacle->radius);
-        for (uint32_t end = 0; end < obstacle->contact.count; end++)
-            all->world->step.support[obstacle->contact.movers[end]] = hit.at.normal;
         deepest = kd_maxf(deepest, hit.depth);
     }
     for (int end = 0; deepest > 0 && end < 2; end++) {
@@ -235,6 +232,7 @@ static kd_status prepare_contacts(kd_world *world, void *self) {
     if (!all->has_colliders)
         return KD_OK;
     KD_TRY(kd_obstacles_prepare(world, &all->obstacles, reach));
+    step->obstacles = &all->obstacles;
     for (uint32_t mover = 0; mover < count; mover++) // an earlier stage may have mended a torn chain
         if (v3_largest(step->shift[mover].xyz) > 0)
             stop_at_walls(all, mover);

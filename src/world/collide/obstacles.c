@@ -84,6 +84,8 @@ bool kd_hit_obstacle(const kd_world *world, const kd_obstacles *obstacles, kd_ob
     *hit = kd_find_hit(&way.approach, separation_of(&way, gap), separation, &way);
     if (!(hit->depth > 0 || hit->overlap > 0))
         return false;
+    if (obstacle->borne > 0 && hit->overlap == 0 && hit->depth < kd_slop(world) / 2)
+        return false; // its chain will see to that, with the load in mind
     if (hit->overlap > 0 && hit->depth < gap.distance && !sensor && kd_gap_is_at_seam(&way.part, &gap))
         return false;
     if (way.part.seams && hit->time < 1) { // let the neighbour's face go before the edge that they share
@@ -95,6 +97,42 @@ bool kd_hit_obstacle(const kd_world *world, const kd_obstacles *obstacles, kd_ob
         hit->at.normal = quat_rotate(stride->rotation[1], hit->at.normal);
     obstacle->contact.carry = carry_of(stride, v3_lerp(from[0], from[1], hit->at.along[1]), step->h);
     return true;
+}
+
+static kd_separation in_world(const kd_obstacle *obstacle, const kd_stride *stride, int when, kd_gap gap) {
+    kd_vec3 normal = stride->upright ? gap.normal : quat_rotate(stride->rotation[when], gap.normal);
+    return (kd_separation){
+        gap.distance - obstacle->radius, normal, {0, obstacle->contact.count == 2 ? gap.along : 0}};
+}
+
+bool kd_obstacle_is_near(const kd_world *world, kd_obstacle *obstacle, float range, kd_separation *at) {
+    const kd_step *step = &world->step;
+    const kd_stride *stride = &step->obstacles->strides[obstacle->collider];
+    bool capsule = obstacle->contact.count == 2;
+    kd_vec3 from = end_of(obstacle, stride, 0, step->before, 0);
+    kd_vec3 to = end_of(obstacle, stride, 0, step->before, capsule);
+    range += kd_sweep_travel(&stride->sweep, v3_length(from), step->h);
+    if (obstacle->contact.meeting.flags & KD_TOUCH_SENSED ||
+        kd_minf(clearance(obstacle, from), clearance(obstacle, to)) > range)
+        return false;
+    kd_part part = part_of(world, obstacle);
+    kd_gap gap = gap_to(&part, capsule, from, to);
+    *at = in_world(obstacle, stride, 0, gap);
+    obstacle->contact.carry = carry_of(stride, v3_lerp(from, to, at->along[1]), step->h);
+    return at->distance <= range && !kd_gap_is_at_seam(&part, &gap);
+}
+
+kd_separation kd_obstacle_separation(const kd_world *world, const kd_obstacle *obstacle,
+                                     const kd_vec3 further[2], float along) {
+    const kd_stride *stride = &world->step.obstacles->strides[obstacle->collider];
+    kd_vec3 ends[2] = {0};
+    for (uint32_t i = 0; i < obstacle->contact.count; i++)
+        ends[i] = into_stride(stride, 1, obstacle->arms[i],
+                              v3_add(world->step.shift[obstacle->contact.movers[i]].xyz, further[i]));
+    kd_part part = part_of(world, obstacle);
+    return in_world(obstacle, stride, 1,
+                    kd_is_at_end(along) ? kd_point_gap(&part, v3_lerp(ends[0], ends[1], along))
+                                        : kd_segment_gap(&part, ends[0], ends[1]));
 }
 
 bool kd_is_beside_obstacle(const kd_world *world, const kd_obstacles *obstacles,

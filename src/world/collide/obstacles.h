@@ -22,6 +22,7 @@ typedef struct kd_obstacle {
     kd_vec3 clear_normal;
     float clear_level;
 
+    float borne; // the push that a chain's own solve gave it in this substep
     kd_contact contact;
 } kd_obstacle;
 
@@ -48,6 +49,19 @@ void kd_time_strides(const kd_world *world, kd_obstacles *obstacles, int from, i
 // From `before` to `shift`. False if there is none; its normal is in the world's frame.
 bool kd_hit_obstacle(const kd_world *world, const kd_obstacles *obstacles, kd_obstacle *obstacle,
                      kd_hit *hit);
+
+// Whether a solid begins the substep within `range` of a part that can bear it, give or take the collider's
+// own travel. If so, sets `at` and the contact's carry.
+bool kd_obstacle_is_near(const kd_world *world, kd_obstacle *obstacle, float range, kd_separation *at);
+
+static inline bool kd_is_at_end(float along) {
+    return along < 1e-3f || along > 1 - 1e-3f;
+}
+
+// As the substep ends, if the solid's ends are shifted this much further. If `along` is at an end of a link,
+// only that end is measured.
+kd_separation kd_obstacle_separation(const kd_world *world, const kd_obstacle *obstacle,
+                                     const kd_vec3 further[2], float along);
 
 // Whether the solid ends within touching range of it.
 bool kd_is_beside_obstacle(const kd_world *world, const kd_obstacles *obstacles, const kd_obstacle *obstacle);

@@ -11,16 +11,15 @@
 //
 // Each round is one sweep down the chain, which folds all that lies behind a particle into a mobility
 // matrix, and one sweep back: the Thomas algorithm, with a 3 x 3 block for each link.
-#include "world/solve/chains.h"
+#include "world/solve/chain_bearings.h"
 #include "world/solve/compliance.h"
-#include "world/solve/small_matrix.h"
 
 #define TOLERANCE 1e-5    // of a length, as a share of it
 #define NEARLY_TAUT 0.999 // a string this long may be pulled tight by its neighbours
 #define MOST_CALM 0.1
 #define TINY 1e-12
 
-// On a collider. Held quite still, a particle could wedge the chain, and the pulls would have no bound.
+// On a support. Held quite still, a particle could wedge the chain, and the pulls would have no bound.
 #define MOST_PRESS 0.025   // how far a particle should sink into its support, as a share of a link
 #define LEAST_FREEDOM 0.04 // the share of its mobility that it keeps whatever the load
 #define SUDDEN_ERROR 0.02  // the share of a link's length that is made up in one substep
@@ -51,14 +50,20 @@ struct kd_chain_row {
     // Force and pull change by these times any further shift of the next particle.
     kd_symmetric force_by_shift;
     kd_dvec pull_by_shift;
+
+    // Only in a chain that is borne.
+    kd_symmetric folded; // the particle's mobility, with all behind it solved
+    kd_dvec push;        // of bearings, on the particle
+    kd_dvec shift;
 };
 
 typedef struct system {
+    kd_world *world;
     kd_step *step;
     kd_chain_node *nodes;
     kd_chain_row *rows;
     uint32_t links, round;
-    bool supported;
+    bool supported, borne;
     double least_give, overreach; // the latter scales the greatest lengths
 } chain_system;
 
@@ -120,7 +125,7 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     double mobility = row[0].mobility + row[1].mobility;
     row->give = c->least_give * mobility;
     row->longest = c->overreach * node->max_length;
-    row->carry = c->supported ? error_carried(node, row) : 0;
+    row->carry = c->supported || c->borne ? error_carried(node, row) : 0;
     if (node->compliance > 0) {
         double lead =
             larger(kd_link_lead(node->compliance, node->damping, (float)(2 * mobility), step->h), 1e-6);
@@ -133,7 +138,7 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
         row->force = dv_scale(solid, row->pull / larger(row->old_length, TINY), old_gap);
 }
 
-// A collider bears a heavy load at once, or the chain would sink into it and come out stretched. The particle
+// A support bears a heavy load at once, or the chain would sink into it and come out stretched. The particle
 // still presses on it a little, so that the contact lasts and has friction.
 KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain_system *c) {
     kd_dvec behind = {0};
@@ -227,12 +232,27 @@ KD_ALWAYS_INLINE void sweep_down(bool solid, const chain_system *c) {
         kd_chain_row *row = &c->rows[i], *next = row + 1;
         solve_link(solid, c, i, add_mobility(solid, c, i + 1, mobility),
                    dv_sub(solid, dv_sub(solid, row->free_gap, row->gap), drift));
+        kd_solved_link solved;
+        bool borne = c->borne && c->nodes[i].bearing_count > 0;
+        if (borne) {
+            row->folded = solved.mobility_a = mobility;
+            solved.shift.a = dv_add(solid, drift, 1, sym_apply(solid, mobility, row->force));
+        }
         drift = dv_scale(solid, -1, shift_under(solid, c, i + 1, row->force));
         kd_symmetric bound = row->force_by_shift;
         if (next->held > 0)
             bound =
                 sym_project(solid, bound, next->held, dv_of(solid, c->step->support[c->nodes[i + 1].mover]));
         mobility = add_mobility(solid, c, i + 1, sym_scale(solid, -next->mobility * next->mobility, bound));
+        if (borne) {
+            solved.mobility_b = add_mobility(solid, c, i + 1, (kd_symmetric){0});
+            solved.force_by_shift = row->force_by_shift;
+            solved.shift.b = drift;
+            kd_symmetric ahead = mobility;
+            kd_fold_bearings(&c->nodes[i], &solved, &ahead);
+            mobility = ahead;
+            drift = solved.shift.b;
+        }
     }
 }
 
@@ -255,21 +275,52 @@ KD_ALWAYS_INLINE bool review_link(bool solid, const kd_chain_node *node, kd_chai
     return fabs(row->length - neutral_length(node, row) - row->give * row->pull) <= TOLERANCE * row->length;
 }
 
+// A force on particle i, and that of its bearings.
+KD_ALWAYS_INLINE kd_dvec with_push(bool solid, const chain_system *c, uint32_t i, kd_dvec force) {
+    return c->borne ? dv_add(solid, force, 1, c->rows[i].push) : force;
+}
+
+// Finds the pushes of link i's bearings, and returns the shift that they give its first particle.
+KD_ALWAYS_INLINE kd_dvec unfold_bearings(bool solid, const chain_system *c, uint32_t i) {
+    kd_chain_row *row = &c->rows[i];
+    row->push = (kd_dvec){0};
+    if (c->nodes[i].bearing_count == 0)
+        return row->push;
+    kd_at_ends forces = {.b = with_push(solid, c, i + 1, row[1].force)};
+    kd_unfold_bearings(&c->nodes[i], &forces);
+    row[0].push = forces.a;
+    row[1].push = dv_sub(solid, forces.b, row[1].force);
+    return sym_apply(solid, row->folded, forces.a);
+}
+
+KD_ALWAYS_INLINE bool review_bearings(const chain_system *c, bool settling) {
+    bool right = true;
+    for (uint32_t i = 0; i < c->links; i++)
+        right &= kd_review_bearings(c->world, &c->nodes[i],
+                                    (kd_at_ends){c->rows[i].shift, c->rows[i + 1].shift}, settling);
+    return right;
+}
+
 KD_ALWAYS_INLINE bool sweep_back(bool solid, const chain_system *c) {
     bool right = true;
     kd_dvec shift_ahead = {0};
     for (uint32_t i = c->links; i-- > 0;) {
         kd_chain_row *row = &c->rows[i];
-        kd_dvec further = shift_under(solid, c, i + 1, row[1].force);
+        kd_dvec pushed = c->borne ? unfold_bearings(solid, c, i) : (kd_dvec){0};
+        kd_dvec ahead = with_push(solid, c, i + 1, row[1].force);
+        kd_dvec further = dv_sub(solid, shift_under(solid, c, i + 1, ahead), pushed);
         row->force = dv_add(solid, row->force, 1, sym_apply(solid, row->force_by_shift, further));
         row->pull += dv_dot(solid, row->pull_by_shift, further);
-        kd_dvec shift = shift_under(solid, c, i + 1, dv_sub(solid, row[1].force, row->force));
+        kd_dvec shift = shift_under(solid, c, i + 1, dv_sub(solid, ahead, row->force));
+        if (c->borne)
+            row[1].shift = shift;
         if (i + 1 < c->links)
             right &= review_link(solid, &c->nodes[i + 1], row + 1,
                                  dv_add(solid, row[1].free_gap, 1, dv_sub(solid, shift_ahead, shift)));
         shift_ahead = shift;
     }
-    kd_dvec opened = dv_sub(solid, shift_ahead, shift_under(solid, c, 0, c->rows->force));
+    c->rows->shift = shift_under(solid, c, 0, with_push(solid, c, 0, c->rows->force));
+    kd_dvec opened = dv_sub(solid, shift_ahead, c->rows->shift);
     return review_link(solid, c->nodes, c->rows, dv_add(solid, c->rows->free_gap, 1, opened)) && right;
 }
 
@@ -280,7 +331,8 @@ KD_ALWAYS_INLINE void apply_forces(bool solid, const chain_system *c) {
         kd_chain_node *node = &c->nodes[i];
         if (row->mobility > 0) {
             kd_vec3 *shift = &c->step->shift[node->mover].xyz;
-            *shift = v3_add(*shift, dv_round(shift_under(solid, c, i, dv_sub(solid, row->force, behind))));
+            kd_dvec force = with_push(solid, c, i, dv_sub(solid, row->force, behind));
+            *shift = v3_add(*shift, dv_round(shift_under(solid, c, i, force)));
         }
         behind = row->force;
         node->pull = (float)row->pull;
@@ -304,23 +356,35 @@ KD_ALWAYS_INLINE void solve_chain(bool solid, chain_system c, uint32_t rounds) {
         if (c.supported)
             weigh_supports(solid, &c);
         sweep_down(solid, &c);
-        if (sweep_back(solid, &c))
+        last->push = (kd_dvec){0};
+        bool right = sweep_back(solid, &c);
+        if ((!c.borne || review_bearings(&c, 3 * c.round >= 2 * rounds)) && right)
             break;
     }
     apply_forces(solid, &c);
+    for (uint32_t i = 0; c.borne && i < c.links; i++)
+        kd_report_bearings(c.world, &c.nodes[i]);
 }
 
 void kd_solve_chain(kd_world *world, kd_chain_node *nodes, const kd_chain *chain, kd_chain_row *rows) {
     kd_step *step = &world->step;
-    chain_system c = {step, nodes, rows, chain->links, .least_give = GIVE, .overreach = 1};
+    chain_system c = {world, step, nodes, rows, chain->links, .least_give = GIVE, .overreach = 1};
     uint32_t first = nodes[0].mover, last = nodes[chain->links].mover;
     if (step->shift[first].w == 0 && step->shift[last].w == 0) {
         double span = v3_length(kd_gap_now(step, first, last, kd_gap_at_start(step, first, last)));
         c.least_give = GIVE_BETWEEN_PINS;
         c.overreach = chain->reach > 0 ? larger(span / (chain->reach * (1 + MOST_STRAIN)), 1) : 1;
     }
-    if (kd_is_planar(world))
-        solve_chain(false, c, world->contents.settings.chain_rounds);
-    else
-        solve_chain(true, c, world->contents.settings.chain_rounds);
+    uint32_t rounds = world->contents.settings.chain_rounds;
+    if (chain->borne) { // compiled apart, so that a free chain pays nothing for bearings
+        c.borne = true;
+        if (kd_is_planar(world))
+            solve_chain(false, c, rounds);
+        else
+            solve_chain(true, c, rounds);
+    } else if (kd_is_planar(world)) {
+        solve_chain(false, c, rounds);
+    } else {
+        solve_chain(true, c, rounds);
+    }
 }

@@ -27,6 +27,10 @@ static uint32_t other_link(const kd_world *world, uint32_t particle, uint32_t li
     return first != link ? first : kd_next_link(world, first, particle);
 }
 
+uint32_t kd_link_beyond(const kd_world *world, uint32_t link, uint32_t end) {
+    return role_of(world, end) == ROLE_THROUGH ? other_link(world, end, link) : KD_NONE;
+}
+
 static bool add_node(kd_world *world, kd_chains *chains, uint32_t particle, uint32_t link) {
     if (!KD_ROOM(&world->plan.memory, chains->nodes, 1))
         return false;
@@ -40,6 +44,7 @@ static bool add_node(kd_world *world, kd_chains *chains, uint32_t particle, uint
     node->compliance = record->compliance;
     node->damping = record->damping;
     world->plan.link_claimed[link] = true;
+    chains->node_of[link] = chains->nodes.count - 1;
     return true;
 }
 
@@ -92,6 +97,9 @@ static kd_status follow_from(kd_world *world, kd_chains *chains, role from) {
 }
 
 kd_status kd_find_chains(kd_world *world, kd_chains *chains) {
+    chains->node_of = KD_TAKE(&world->plan.memory, uint32_t, KD_TABLE(world, LINK)->count);
+    if (world->plan.memory.failed)
+        return kd_out_of_memory();
     KD_TRY(follow_from(world, chains, ROLE_END));
     KD_TRY(follow_from(world, chains, ROLE_JUNCTION));
     KD_TRY(follow_from(world, chains, ROLE_THROUGH)); // rings

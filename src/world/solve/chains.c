@@ -1,6 +1,6 @@
 // The stage that solves chains. Those that share no particle go to different threads; those on a junction
 // then take turns.
-#include "world/solve/chains.h"
+#include "world/solve/chain_bearings.h"
 
 #define NODES_WORTH_A_THREAD 256
 #define MOST_BATCHES 16
@@ -46,9 +46,19 @@ static kd_status plan_chains(kd_world *world, void *self) {
     return world->plan.memory.failed ? kd_out_of_memory() : KD_OK;
 }
 
+static void find_solids(const kd_world *world, kd_chains *chains) {
+    for (uint32_t solid = world->roster.count; solid < world->nearby.solid_count; solid++) {
+        uint32_t link = kd_thing_index(world->nearby.solids[solid].thing);
+        if (world->plan.link_claimed[link])
+            chains->nodes.items[chains->node_of[link]].solid = solid;
+    }
+}
+
 // Newton's method starts from the last step's tensions, which are part of the world's state.
 static kd_status load_chains(kd_world *world, void *self) {
-    const kd_chains *chains = &((chain_stage *)self)->chains;
+    kd_chains *chains = &((chain_stage *)self)->chains;
+    chains->bearings.items = NULL;
+    chains->bearings.count = chains->bearings.capacity = 0;
     const kd_step *step = &world->step;
     for (uint32_t i = 0; i < chains->nodes.count; i++) {
         kd_chain_node *node = &chains->nodes.items[i];
@@ -57,9 +67,11 @@ static kd_status load_chains(kd_world *world, void *self) {
         node->gap_at_start = kd_gap_at_start(step, node[0].mover, node[1].mover);
         node->pull = kd_link_at(world, node->link)->tension * step->h * step->h;
         node->pull_sum = 0;
+        node->solid = KD_NONE;
     }
     for (uint32_t i = 0; i < chains->list.count; i++) {
-        const kd_chain *chain = &chains->list.items[i];
+        kd_chain *chain = &chains->list.items[i];
+        chain->borne = false;
         if (chain->links > 1 || !chain->on_junction) // or it is the edge of a web, which it would only tear
             kd_mend_chain(world, chains->nodes.items + chain->first, chain);
     }
@@ -81,6 +93,11 @@ static void solve_batches(uint32_t begin, uint32_t end, void *context) {
 
 static void solve_chains(kd_world *world, void *self) {
     chain_stage *stage = self;
+    if (world->step.obstacles && stage->chains.list.count > 0) {
+        if (world->step.substep == 0)
+            find_solids(world, &stage->chains);
+        kd_find_bearings(world, &stage->chains);
+    }
     kd_share_work(world, stage->batch_count, 1, solve_batches, stage);
     solve_batch(stage,
                 (batch){stage->chains.separate_count, stage->chains.list.count, stage->batches[0].rows});
