@@ -141,8 +141,8 @@ kd_id kd_world_link_between(const kd_world *world, kd_id a, kd_id b) {
 static bool link_is_sound(const kd_world *world, uint32_t index) {
     const kd_link *link = kd_link_at(world, index);
     const kd_table *particles = KD_TABLE(world, PARTICLE);
-    return !check_link(link) && !isnan(link->tension) && kd_table_holds(particles, link->ends[0]) &&
-           kd_table_holds(particles, link->ends[1]);
+    return !check_link(link) && !isnan(link->tension) && link->respite >= 0 &&
+           kd_table_holds(particles, link->ends[0]) && kd_table_holds(particles, link->ends[1]);
 }
 
 const kd_kind_type kd_link_type = {

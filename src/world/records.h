@@ -69,7 +69,8 @@ typedef struct kd_link {
     float min_length, max_length; // the latter may be infinite
     float compliance, damping, break_force, radius;
     float tension;
-    uint32_t flags;
+    float respite; // seconds for which it cannot break, since its chain has just snapped
+    uint32_t flags, unused;
 } kd_link;
 
 enum {
@@ -99,6 +100,6 @@ typedef struct kd_settings {
     uint32_t unused;
 } kd_settings;
 
-_Static_assert(sizeof(kd_particle) == 160 && sizeof(kd_link) == 64 && sizeof(kd_object) == 40 &&
+_Static_assert(sizeof(kd_particle) == 160 && sizeof(kd_link) == 72 && sizeof(kd_object) == 40 &&
                    sizeof(kd_settings) == 80,
                "records have no padding");

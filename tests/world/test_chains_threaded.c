@@ -297,10 +297,32 @@ TEST(a_heavy_load_hangs_over_a_pulley_or_a_corner) {
         def.drag = 1;
         rope r = add_rope(world, def);
         record seen = watch(r, 6, 8);
-        EXPECT_NEAR(seen.stretch, 0, 0.025);
+        EXPECT_NEAR(seen.stretch, 0, 0.002);
         EXPECT_NEAR(seen.gain, 0, 0.01 * load * G);
         EXPECT_NEAR(motion_of(world, r.at[30]).position.x, 3.39, 0.3); // beside the prop, not below the pin
         kd_world_destroy(world);
+    }
+}
+
+TEST(an_overloaded_rope_snaps_once_at_its_weakest_link) {
+    for (int trial = 0; trial < 4; trial++) {
+        kd_rope_def def = hung((kd_vec3){0, -3}, 30, 0.1f, 100);
+        def.break_force = 600;
+        def.compliance = trial & 1 ? 1e-5f : 0;
+        rope r = add_rope(restless_world(2 + trial / 2), def);
+        kd_link_def weak;
+        EXPECT_OK(kd_world_get_link(r.world, link_of(r, 28), &weak));
+        weak.break_force = 400;
+        EXPECT_OK(kd_world_set_link(r.world, link_of(r, 28), &weak));
+        kd_id load = r.at[30], above = r.at[28], below = r.at[29];
+        run_for(r.world, 2);
+        EXPECT(kd_world_get_stats(r.world).broken_links == 1);
+        EXPECT(distance_between(r.world, above, below) > 5);
+
+        EXPECT_OK(kd_world_set_pinned(r.world, below, true)); // what is left can still break
+        run_for(r.world, 0.5);
+        EXPECT(distance_between(r.world, below, load) > 0.5f);
+        kd_world_destroy(r.world);
     }
 }
 

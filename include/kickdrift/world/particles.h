@@ -40,9 +40,12 @@ typedef struct kd_link_def {
     float length;     ///< Default KD_AS_BUILT.
     float min_length; ///< Default KD_AS_BUILT, which here means the same as `length` if that is finite.
 
-    float compliance;  ///< In m/N: one over the stiffness, whatever the step. Default 0, which is rigid.
-    float damping;     ///< In N s/m, along a link that has compliance. Default 0.
-    float break_force; ///< It breaks when its tension, either way, is above this. Default INFINITY.
+    float compliance; ///< In m/N: one over the stiffness, whatever the step. Default 0, which is rigid.
+    float damping;    ///< In N s/m, along a link that has compliance. Default 0.
+
+    /// It breaks when its tension, either way, is above this. Of a chain, only the most overloaded link
+    /// breaks, and the rest are then spared for a quarter of a second. Default INFINITY.
+    float break_force;
 
     /// Collide along the whole length, as a capsule of `radius` with the material and filter of `a`.
     /// It meets colliders, other such links, and particles that have a radius, but nothing that is linked to
