@@ -67,3 +67,47 @@ static inline bool kd_bodies_are_joined(const kd_world *world, uint32_t a, uint3
     }
     return false;
 }
+
+// Puts it in its bodies' lists.
+void kd_joint_attach(kd_world *world, uint32_t index);
+
+bool kd_joint_has_role(const kd_joint *joint, kd_joint_role role);
+
+static inline uint32_t kd_joint_sides(const kd_joint *joint) {
+    return joint->bodies[1] == KD_NONE ? 1 : 2;
+}
+
+// How it lies (joint_pose.c), in the world's axes.
+
+typedef struct kd_joint_pose {
+    kd_vec2 arms[2]; // from each centre of mass to its anchor; the world's is 0
+    kd_vec2 gap;     // from b's anchor to a's
+    kd_vec2 axis;
+    double angle;
+} kd_joint_pose;
+
+typedef enum kd_gauge_type {
+    KD_GAUGE_ANGLE,
+    KD_GAUGE_FIXED,   // the gap along a direction of the world
+    KD_GAUGE_CARRIED, // along one that turns with b
+    KD_GAUGE_LENGTH,
+} kd_gauge_type;
+
+// The number that a role acts on. It changes at the rate direction . (v0 - v1) + levers . spins.
+typedef struct kd_gauge {
+    double value;
+    kd_gauge_type type;
+    kd_vec2 direction;
+    float levers[2];
+} kd_gauge;
+
+kd_joint_pose kd_joint_pose_of(const kd_world *world, const kd_joint *joint);
+kd_joint_pose kd_joint_pose_after(const kd_joint_pose *start, const kd_body_state *a, const kd_body_state *b);
+kd_gauge kd_joint_gauge(const kd_joint *joint, const kd_joint_pose *pose, kd_joint_role role);
+
+// How much more than its rate foretells a gauge changes, when a's centre moves by `shift` more than b's and
+// they turn by `turns`.
+float kd_gauge_curving(const kd_gauge *gauge, const kd_joint_pose *pose, kd_vec2 shift, const float turns[2]);
+
+// Where a side's anchor was, `alpha` of the way through the last step.
+kd_vec3 kd_joint_anchor_at(const kd_world *world, const kd_joint *joint, int side, float alpha);
