@@ -1,5 +1,5 @@
 // Ids, and the coming and going of things of any kind.
-#include "world/state.h"
+#include "world/rigid/joint.h"
 
 #define KIND_SHIFT (KD_INDEX_BITS + KD_GENERATION_BITS)
 
@@ -97,6 +97,10 @@ void kd_world_reindex(kd_world *world) {
     }
     KD_FOR_EACH (link, KD_TABLE(world, LINK))
         kd_link_attach(world, link);
+    KD_FOR_EACH (body, KD_TABLE(world, BODY))
+        kd_body_at(world, body)->first_joint = kd_body_at(world, body)->joint_count = 0;
+    KD_FOR_EACH (joint, KD_TABLE(world, JOINT))
+        kd_joint_attach(world, joint);
     for (kd_kind kind = 0; kind < KD_KIND_COUNT; kind++)
         KD_FOR_EACH (index, &world->contents.tables[kind])
             count_members(world, kind, index, 1, false);

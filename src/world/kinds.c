@@ -6,6 +6,7 @@ const kd_kind_type *const kd_kind_types[KD_KIND_COUNT] = {
     [KD_KIND_VOLUME] = &kd_volume_type,     [KD_KIND_CLUSTER] = &kd_cluster_type,
     [KD_KIND_COLLIDER] = &kd_collider_type, [KD_KIND_OBJECT] = &kd_object_type,
     [KD_KIND_GRAB] = &kd_grab_type,         [KD_KIND_BODY] = &kd_body_type,
+    [KD_KIND_JOINT] = &kd_joint_kind,
 };
 
 const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {

@@ -69,6 +69,7 @@ extern const kd_kind_type kd_collider_type;
 extern const kd_kind_type kd_object_type;
 extern const kd_kind_type kd_grab_type;
 extern const kd_kind_type kd_body_type;
+extern const kd_kind_type kd_joint_kind; // kd_joint_type is the public enum
 
 typedef enum kd_store_name {
     KD_STORE_TOUCHES,

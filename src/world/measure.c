@@ -16,6 +16,8 @@ kd_world_stats kd_world_get_stats(const kd_world *world) {
         .awake = world->awake,
         .contacts = kd_count_touches(world),
         .broken_links = (int)settings->broken_links,
+        .joints = (int)KD_TABLE(world, JOINT)->live,
+        .broken_joints = (int)settings->broken_joints,
         .growths = world->growths + world->roster.memory.growths + world->plan.memory.growths +
                    world->step.memory.growths + world->nearby.memory.growths +
                    world->nearby.sleeper_memory.growths,

@@ -96,8 +96,7 @@ typedef struct kd_settings {
     kd_vec3 gravity, wind;
     uint32_t substeps, chain_rounds, tethers, sleep;
     float sleep_speed, parting_speed;
-    uint32_t broken_links;
-    uint32_t unused;
+    uint32_t broken_links, broken_joints;
 } kd_settings;
 
 _Static_assert(sizeof(kd_particle) == 160 && sizeof(kd_link) == 72 && sizeof(kd_object) == 40 &&

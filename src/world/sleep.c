@@ -131,7 +131,7 @@ static void join(islands *sets, uint32_t a, uint32_t b) {
 static void join_members(kd_world *world, const uint32_t *members, uint32_t count, void *context) {
     islands *sets = context;
     uint32_t first = KD_NONE;
-    bool hangs = false;
+    bool hangs = count == 1; // it is joined to the world
     for (uint32_t i = 0; i < count; i++) {
         const kd_particle *particle = kd_particle_at(world, members[i]);
         hangs |= (particle->flags & KD_PINNED) != 0;

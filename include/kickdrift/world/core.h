@@ -129,6 +129,7 @@ typedef struct kd_world_event {
     kd_vec3 normal; ///< Of a touch: from `a` to `b`.
     float speed;    ///< Of a touch: how fast they approached.
     float force;    ///< Of a break.
+    float torque;   ///< Of a joint's break.
 } kd_world_event;
 
 /// What happened in the last step, in an order that is the same on every machine. The array lasts until the
@@ -143,6 +144,7 @@ typedef struct kd_world_stats {
     int contacts;     ///< Pairs that touch.
     int broken_links; ///< By their `break_force`, so far.
     int growths;      ///< How often a step had to allocate, because `capacity` was too small.
+    int joints, broken_joints;
 } kd_world_stats;
 
 KD_API kd_world_stats kd_world_get_stats(const kd_world *world);

@@ -37,8 +37,8 @@ typedef struct kd_joint_def {
     kd_vec3 anchor_b; ///< Of a distance joint only: the end on `b`.
     kd_vec3 axis;     ///< Of a slider, fixed in `b`: not 0; default +x. Hinges in 2D turn about z regardless.
 
-    /// Rigid limits on the position. One that is broken now is regained at 5 m/s or less, which throws nothing.
-    /// A motor stops pushing when it gets to one. Default -INFINITY and INFINITY.
+    /// Rigid limits on the position. One that is broken now is regained at 5 m/s or less, which throws
+    /// nothing. A motor stops pushing when it gets to one. Default -INFINITY and INFINITY.
     float min, max;
     kd_motor motor;
 

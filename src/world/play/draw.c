@@ -6,6 +6,7 @@
 #include "world/mesh.h"
 #include "world/play/grab.h"
 #include "world/rigid/hulls.h"
+#include "world/rigid/joint.h"
 
 #include <limits.h>
 
@@ -152,6 +153,20 @@ static void list_link(listing *out, uint32_t index) {
     list(out, &figure);
 }
 
+static void list_joint(listing *out, uint32_t index) {
+    const kd_joint *joint = kd_joint_at(out->world, index);
+    kd_figure figure = figure_of(out, KD_FIGURE_CAPSULE, KD_KIND_JOINT, index);
+    span_particles(out, &figure, joint->cores, (int)kd_joint_sides(joint));
+    for (int side = 0; side < 2; side++)
+        figure.points[side] = kd_joint_anchor_at(out->world, joint, side, out->alpha);
+    if (joint->type == KD_JOINT_HINGE || joint->type == KD_JOINT_WELD)
+        figure.type = KD_FIGURE_BALL;
+    float pull = v2_length(joint->force) / joint->break_force,
+          twist = fabsf(joint->torque) / joint->break_torque;
+    figure.load = pull > twist ? pull : twist;
+    list(out, &figure);
+}
+
 static void list_particle(listing *out, uint32_t index) {
     kd_figure figure = figure_of(out, KD_FIGURE_BALL, KD_KIND_PARTICLE, index);
     span_particles(out, &figure, &index, 1);
@@ -184,6 +199,8 @@ kd_status kd_world_draw(const kd_world *world, float alpha, kd_figure *figures, 
         list_surface(&out, index);
     KD_FOR_EACH (index, KD_TABLE(world, LINK))
         list_link(&out, index);
+    KD_FOR_EACH (index, KD_TABLE(world, JOINT))
+        list_joint(&out, index);
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
         if (!(kd_particle_at(world, index)->flags & KD_CORE))
             list_particle(&out, index);

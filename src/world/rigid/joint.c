@@ -14,17 +14,14 @@ kd_joint_def kd_joint_default(kd_joint_type type) {
 }
 
 bool kd_joint_has_role(const kd_joint *joint, kd_joint_role role) {
-    bool limited = joint->min > -INFINITY || joint->max < INFINITY, driven = joint->motor.max_force > 0;
+    bool limited = joint->min > -INFINITY || joint->max<INFINITY, driven = joint->motor.max_force> 0;
     switch (role) {
-    case KD_ROLE_LIMIT:
-        return limited;
-    case KD_ROLE_MOTOR:
-        return driven;
+    case KD_ROLE_LIMIT: return limited;
+    case KD_ROLE_MOTOR: return driven;
     case KD_ROLE_SPRING:
         return joint->compliance > 0 || joint->damping > 0 || joint->type == KD_JOINT_WELD ||
                (joint->type == KD_JOINT_DISTANCE && !limited && !driven);
-    default:
-        return joint->type != KD_JOINT_DISTANCE;
+    default: return joint->type != KD_JOINT_DISTANCE;
     }
 }
 
@@ -158,7 +155,8 @@ kd_status kd_world_measure_joint(const kd_world *world, kd_id joint, kd_joint_st
                               .motor_force = record->motor_force};
     for (uint32_t side = 0; side < kd_joint_sides(record); side++) {
         float along = v2_dot(gauge.direction, v2_of(kd_core_of(world, record->bodies[side])->velocity));
-        state->speed += (side ? -along : along) + gauge.levers[side] * kd_body_at(world, record->bodies[side])->spin;
+        state->speed +=
+            (side ? -along : along) + gauge.levers[side] * kd_body_at(world, record->bodies[side])->spin;
     }
     return KD_OK;
 }
@@ -189,7 +187,8 @@ kd_status kd_world_set_joint_limits(kd_world *world, kd_id joint, float min, flo
     uint32_t index;
     KD_TRY(kd_find(world, joint, KD_KIND_JOINT, &index));
     kd_joint *record = kd_joint_at(world, index);
-    return change_joint(world, record, or_present(world, record, min), or_present(world, record, max), record->motor);
+    return change_joint(world, record, or_present(world, record, min), or_present(world, record, max),
+                        record->motor);
 }
 
 kd_status kd_world_set_joint_motor(kd_world *world, kd_id joint, kd_motor motor) {

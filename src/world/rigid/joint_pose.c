@@ -19,7 +19,8 @@ kd_joint_pose kd_joint_pose_of(const kd_world *world, const kd_joint *joint) {
     return pose;
 }
 
-kd_joint_pose kd_joint_pose_after(const kd_joint_pose *start, const kd_body_state *a, const kd_body_state *b) {
+kd_joint_pose kd_joint_pose_after(const kd_joint_pose *start, const kd_body_state *a,
+                                  const kd_body_state *b) {
     kd_joint_pose pose = {.arms = {v2_rotate(a->turn, start->arms[0]), v2_rotate(b->turn, start->arms[1])},
                           .axis = v2_rotate(b->turn, start->axis),
                           .angle = start->angle + a->angle - b->angle};
@@ -39,13 +40,16 @@ static kd_gauge gauge_along(kd_gauge_type type, const kd_joint_pose *pose, kd_ve
 kd_gauge kd_joint_gauge(const kd_joint *joint, const kd_joint_pose *pose, kd_joint_role role) {
     if (joint->type == KD_JOINT_DISTANCE) {
         float length = v2_length(pose->gap);
-        return gauge_along(KD_GAUGE_LENGTH, pose, length > 1e-15f ? v2_scale(1 / length, pose->gap) : pose->axis);
+        return gauge_along(KD_GAUGE_LENGTH, pose,
+                           length > 1e-15f ? v2_scale(1 / length, pose->gap) : pose->axis);
     }
     if (joint->type == KD_JOINT_SLIDER) {
         if (role != KD_ROLE_SECOND_LOCK)
-            return gauge_along(KD_GAUGE_CARRIED, pose, role == KD_ROLE_FIRST_LOCK ? v2_left(pose->axis) : pose->axis);
+            return gauge_along(KD_GAUGE_CARRIED, pose,
+                               role == KD_ROLE_FIRST_LOCK ? v2_left(pose->axis) : pose->axis);
     } else if (role <= KD_ROLE_SECOND_LOCK) {
-        return gauge_along(KD_GAUGE_FIXED, pose, role == KD_ROLE_FIRST_LOCK ? (kd_vec2){1, 0} : (kd_vec2){0, 1});
+        return gauge_along(KD_GAUGE_FIXED, pose,
+                           role == KD_ROLE_FIRST_LOCK ? (kd_vec2){1, 0} : (kd_vec2){0, 1});
     }
     return (kd_gauge){.value = pose->angle, .type = KD_GAUGE_ANGLE, .levers = {1, -1}};
 }
@@ -56,7 +60,8 @@ static kd_vec2 stray(kd_vec2 arm, float turn) {
     return v2_scale(-turn * turn / 2, v2_add_scaled(arm, turn / 3, v2_left(arm)));
 }
 
-float kd_gauge_curving(const kd_gauge *gauge, const kd_joint_pose *pose, kd_vec2 shift, const float turns[2]) {
+float kd_gauge_curving(const kd_gauge *gauge, const kd_joint_pose *pose, kd_vec2 shift,
+                       const float turns[2]) {
     if (gauge->type == KD_GAUGE_ANGLE)
         return 0;
     kd_vec2 strayed = v2_sub(stray(pose->arms[0], turns[0]), stray(pose->arms[1], turns[1]));

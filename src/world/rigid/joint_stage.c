@@ -20,7 +20,8 @@ static kd_status prepare_joints(kd_world *world, void *self) {
     }
     for (uint32_t i = 0; i < all->rows.count; i++) {
         kd_row *row = &all->rows.items[i];
-        row->impulse = (double)kd_joint_at(world, all->joints.items[row->joint].index)->loads[row->role] * world->step.h;
+        row->impulse =
+            (double)kd_joint_at(world, all->joints.items[row->joint].index)->loads[row->role] * world->step.h;
     }
     return KD_OK;
 }
@@ -37,10 +38,10 @@ static void solve_linkages(uint32_t begin, uint32_t end, void *context) {
     for (uint32_t linkage = begin; linkage < end; linkage++) {
         kd_span span = over->all->list.items[linkage];
         if (!over->relaxing && sections[span.begin].soft)
-            KD_FOR_SPAN (i, span)
-                kd_warm_section(over->world, over->all, &sections[i]);
-        KD_FOR_SPAN (i, span)
-            kd_solve_section(over->world, over->all, &sections[i], over->relaxing);
+            KD_FOR_SPAN(i, span)
+        kd_warm_section(over->world, over->all, &sections[i]);
+        KD_FOR_SPAN(i, span)
+        kd_solve_section(over->world, over->all, &sections[i], over->relaxing);
     }
 }
 
@@ -63,7 +64,8 @@ static void store_loads(kd_world *world, void *self) {
     const kd_linkages *all = self;
     for (uint32_t i = 0; i < all->rows.count; i++) {
         const kd_row *row = &all->rows.items[i];
-        kd_joint_at(world, all->joints.items[row->joint].index)->loads[row->role] = (float)(row->impulse / world->step.h);
+        kd_joint_at(world, all->joints.items[row->joint].index)->loads[row->role] =
+            (float)(row->impulse / world->step.h);
     }
     for (uint32_t i = 0; i < all->joints.count; i++) {
         const kd_awake_joint *awake = &all->joints.items[i];

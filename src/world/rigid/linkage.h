@@ -1,8 +1,9 @@
 // The joint solver.
 //
-// Each role of a joint is a row: an impulse, between bounds, that brings a gauge's rate to a target. The joints
-// that share moving bodies form a linkage, whose rows are solved at once, by factoring J M^-1 J^T within its
-// envelope. A linkage too dense for that is cut into sections, which are solved in turn, and softly.
+// Each role of a joint is a row: an impulse, between bounds, that brings a gauge's rate to a target. The
+// joints that share moving bodies form a linkage, whose rows are solved at once, by factoring J M^-1 J^T
+// within its envelope. A linkage too dense for that is cut into sections, which are solved in turn, and
+// softly.
 //
 // Before the drift, the targets allow for the curve of each path, so the bodies land on the joints; after it,
 // their velocities are brought onto them. That is RATTLE (Andersen, 1983), which keeps energy.
@@ -26,14 +27,15 @@ typedef struct kd_row {
     kd_joint_role role;
     uint32_t joint; // among the stage's
     uint32_t limbs[2];
-    uint32_t first; // the earliest row that it shares a body with
+    uint32_t first;  // the earliest row that it shares a body with
     double *factors; // of L, from `first` up to itself
 
     kd_gauge gauge;
     double impulse, low, high;
     double target, curving; // rates
 
-    // The rate falls short of the target by `softness` times the impulse. `caution` only shortens each change.
+    // The rate falls short of the target by `softness` times the impulse. `caution` only shortens each
+    // change.
     double softness, caution;
     bool curves;
     bool held; // its impulse is not solved for
@@ -69,12 +71,14 @@ typedef struct kd_linkages {
 
 kd_status kd_plan_linkages(kd_world *world, void *linkages);
 
-// Given a row's gauge, sets its bounds, target and softness, for before the drift or, if `relaxing`, after it.
+// Given a row's gauge, sets its bounds, target and softness, for before the drift or, if `relaxing`, after
+// it.
 void kd_aim_row(const kd_world *world, const kd_linkages *all, kd_row *row, bool soft, bool relaxing);
 
 // Applies the last impulses again. Soft sections all need it before any is solved; the rest do their own.
 void kd_warm_section(const kd_world *world, const kd_linkages *all, const kd_section *section);
-void kd_solve_section(const kd_world *world, const kd_linkages *all, const kd_section *section, bool relaxing);
+void kd_solve_section(const kd_world *world, const kd_linkages *all, const kd_section *section,
+                      bool relaxing);
 
 // The change in one row's rate for a unit impulse in another.
 static inline double kd_row_coupling(const kd_limb *limbs, const kd_row *a, const kd_row *b) {

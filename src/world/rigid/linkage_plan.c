@@ -24,7 +24,7 @@ static void walk_linkage(planner *plan, uint32_t first) {
             if (!body_moves(plan->world, body) || plan->body_seen[body])
                 continue;
             plan->body_seen[body] = true;
-            KD_FOR_EACH_JOINT (joint, plan->world, body) {
+            KD_FOR_EACH_JOINT(joint, plan->world, body) {
                 if (!plan->joint_seen[joint])
                     plan->walk[plan->count++] = joint;
                 plan->joint_seen[joint] = true;
@@ -44,7 +44,8 @@ static void begin_section(kd_linkages *all) {
 
 // In the last section. What does not move couples nothing, so each joint has its own copy of that.
 static uint32_t find_limb(const planner *plan, uint32_t body) {
-    bool found = body_moves(plan->world, body) && plan->limb_after[body] > last_section(plan->all)->limbs.begin;
+    bool found =
+        body_moves(plan->world, body) && plan->limb_after[body] > last_section(plan->all)->limbs.begin;
     return found ? plan->limb_after[body] - 1 : KD_NONE;
 }
 
@@ -81,7 +82,8 @@ static void add_to_linkage(planner *plan, uint32_t index) {
     for (row.role = 0; row.role < KD_ROLE_COUNT; row.role++)
         if (kd_joint_has_role(joint, row.role))
             all->rows.items[all->rows.count++] = row;
-    all->joints.items[all->joints.count++] = (kd_awake_joint){.index = index, .limbs = {row.limbs[0], row.limbs[1]}};
+    all->joints.items[all->joints.count++] =
+        (kd_awake_joint){.index = index, .limbs = {row.limbs[0], row.limbs[1]}};
     kd_section *section = last_section(all);
     section->joints.end = all->joints.count;
     section->limbs.end = all->limbs.count;
@@ -96,8 +98,8 @@ static void add_linkage(planner *plan, uint32_t first) {
     while (plan->count > 0)
         add_to_linkage(plan, plan->walk[--plan->count]);
     sections.end = all->sections.count;
-    KD_FOR_SPAN (i, sections)
-        all->sections.items[i].soft = sections.end - sections.begin > 1;
+    KD_FOR_SPAN(i, sections)
+    all->sections.items[i].soft = sections.end - sections.begin > 1;
     all->list.items[all->list.count++] = sections;
 }
 

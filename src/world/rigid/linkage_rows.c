@@ -87,7 +87,8 @@ void kd_aim_row(const kd_world *world, const kd_linkages *all, kd_row *row, bool
 
     // Leverage is left out of the trace, or a small body on a long arm would hang loosely.
     double mobility = kd_row_coupling(limbs, row, row);
-    double direct = angular ? mobility : limbs[row->limbs[0]].mobility.linear + limbs[row->limbs[1]].mobility.linear;
+    double direct =
+        angular ? mobility : limbs[row->limbs[0]].mobility.linear + limbs[row->limbs[1]].mobility.linear;
     double give = soft ? SECTION_SOFTNESS * mobility : TRACE_SOFTNESS * direct;
     row->softness = relaxing ? 0 : give;
     row->low = -INFINITY;

@@ -1,4 +1,5 @@
-// Solves one section of a linkage, by an active set: rows at their bounds are held, and the rest solved exactly.
+// Solves one section of a linkage, by an active set: rows at their bounds are held, and the rest solved
+// exactly.
 #include "world/rigid/linkage.h"
 
 #define FREEING_ROUNDS 4 // after these, rows are only held, so the rounds come to an end
@@ -35,7 +36,7 @@ static double shortfall(const solver *with, const kd_row *row) {
 // L D L^T. A held row has no pivot, and drops out.
 static void factor(const solver *with) {
     kd_row *rows = with->rows;
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->rows) {
         kd_row *row = &rows[i];
         row->inverse_pivot = 0;
         if (row->held)
@@ -61,7 +62,7 @@ static void factor(const solver *with) {
 static void find_changes(const solver *with) {
     kd_row *rows = with->rows;
     kd_span span = with->section->rows;
-    KD_FOR_SPAN (i, span) {
+    KD_FOR_SPAN(i, span) {
         kd_row *row = &rows[i];
         row->change = 0;
         if (row->held)
@@ -71,8 +72,8 @@ static void find_changes(const solver *with) {
             sum -= row->factors[j - row->first] * rows[j].change;
         row->change = sum;
     }
-    KD_FOR_SPAN (i, span)
-        rows[i].change *= rows[i].inverse_pivot;
+    KD_FOR_SPAN(i, span)
+    rows[i].change *= rows[i].inverse_pivot;
     for (uint32_t i = span.end; i-- > span.begin;)
         for (uint32_t j = rows[i].first; j < i && !rows[i].held; j++)
             rows[j].change -= rows[i].factors[j - rows[i].first] * rows[i].change;
@@ -86,7 +87,7 @@ static void set_impulse(const solver *with, kd_row *row, double impulse) {
 // Makes the changes; or, if any would pass a bound, only holds those rows there, and says so.
 static bool make_changes(const solver *with) {
     bool clipped = false;
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->rows) {
         kd_row *row = &with->rows[i];
         double wanted = row->impulse + row->change;
         if (wanted < row->low || wanted > row->high) {
@@ -95,15 +96,15 @@ static bool make_changes(const solver *with) {
         }
     }
     if (!clipped)
-        KD_FOR_SPAN (i, with->section->rows)
-            set_impulse(with, &with->rows[i], with->rows[i].impulse + with->rows[i].change);
+        KD_FOR_SPAN(i, with->section->rows)
+    set_impulse(with, &with->rows[i], with->rows[i].impulse + with->rows[i].change);
     return clipped;
 }
 
 // Lets go of the held rows that would leave their bounds, and says whether there were any.
 static bool free_rows(const solver *with) {
     bool any = false;
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->rows) {
         kd_row *row = &with->rows[i];
         if (!row->held || row->low == row->high)
             continue;
@@ -119,7 +120,7 @@ static bool free_rows(const solver *with) {
 // Works out how the gauges would curve at the present velocities, and gives the largest change.
 static double follow_curves(const solver *with) {
     double largest = 0, h = with->h;
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->rows) {
         kd_row *row = &with->rows[i];
         if (!row->curves)
             continue;
@@ -154,15 +155,15 @@ static void take_rounds(const solver *with, double tolerance) {
 // Tension makes a link swing as if on a spring of stiffness force . arm. Where that is too quick for the
 // substep, just enough damping steadies it (Andrews, Teichmann and Kry, 2017).
 static void steady_limbs(const solver *with) {
-    KD_FOR_SPAN (i, with->section->limbs)
-        with->limbs[i].tautness = 0;
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->limbs)
+    with->limbs[i].tautness = 0;
+    KD_FOR_SPAN(i, with->section->rows) {
         const kd_row *row = &with->rows[i];
         const kd_vec2 *arms = with->joints[row->joint].pose.arms;
         with->limbs[row->limbs[0]].tautness += row->impulse * v2_dot(row->gauge.direction, arms[0]);
         with->limbs[row->limbs[1]].tautness -= row->impulse * v2_dot(row->gauge.direction, arms[1]);
     }
-    KD_FOR_SPAN (i, with->section->limbs) {
+    KD_FOR_SPAN(i, with->section->limbs) {
         kd_limb *limb = &with->limbs[i];
         double quickness = limb->tautness * with->h * limb->spin_mobility; // (omega h)^2
         if (quickness > 1) {
@@ -173,19 +174,19 @@ static void steady_limbs(const solver *with) {
 }
 
 static void load_section(const kd_world *world, const solver *with) {
-    KD_FOR_SPAN (i, with->section->limbs) {
+    KD_FOR_SPAN(i, with->section->limbs) {
         kd_limb *limb = &with->limbs[i];
         limb->x = limb->state->velocity.x;
         limb->y = limb->state->velocity.y;
         limb->spin = limb->state->spin;
         limb->spin_mobility = limb->mobility.angular;
     }
-    KD_FOR_SPAN (i, with->section->joints) {
+    KD_FOR_SPAN(i, with->section->joints) {
         kd_awake_joint *joint = &with->joints[i];
         joint->pose = kd_joint_pose_after(&joint->start, with->limbs[joint->limbs[0]].state,
                                           with->limbs[joint->limbs[1]].state);
     }
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->rows) {
         kd_row *row = &with->rows[i];
         const kd_awake_joint *joint = &with->joints[row->joint];
         row->gauge = kd_joint_gauge(kd_joint_at(world, joint->index), &joint->pose, row->role);
@@ -194,7 +195,7 @@ static void load_section(const kd_world *world, const solver *with) {
 
 // Adds the rows' impulses to their joints' totals.
 static void tally(const solver *with) {
-    KD_FOR_SPAN (i, with->section->rows) {
+    KD_FOR_SPAN(i, with->section->rows) {
         const kd_row *row = &with->rows[i];
         kd_awake_joint *joint = &with->joints[row->joint];
         float impulse = (float)row->impulse;
@@ -205,7 +206,7 @@ static void tally(const solver *with) {
 }
 
 static void store_limbs(const solver *with) {
-    KD_FOR_SPAN (i, with->section->limbs) {
+    KD_FOR_SPAN(i, with->section->limbs) {
         const kd_limb *limb = &with->limbs[i];
         if (!limb->moves)
             continue;
@@ -219,8 +220,8 @@ static solver solver_for(const kd_world *world, const kd_linkages *all, const kd
 }
 
 static void repeat_impulses(const solver *with) {
-    KD_FOR_SPAN (i, with->section->rows)
-        push(with, &with->rows[i], with->rows[i].impulse);
+    KD_FOR_SPAN(i, with->section->rows)
+    push(with, &with->rows[i], with->rows[i].impulse);
 }
 
 void kd_warm_section(const kd_world *world, const kd_linkages *all, const kd_section *section) {
@@ -230,14 +231,15 @@ void kd_warm_section(const kd_world *world, const kd_linkages *all, const kd_sec
     store_limbs(&with);
 }
 
-void kd_solve_section(const kd_world *world, const kd_linkages *all, const kd_section *section, bool relaxing) {
+void kd_solve_section(const kd_world *world, const kd_linkages *all, const kd_section *section,
+                      bool relaxing) {
     solver with = solver_for(world, all, section);
     load_section(world, &with);
     if (!relaxing && !section->soft) {
         steady_limbs(&with);
         repeat_impulses(&with);
     }
-    KD_FOR_SPAN (i, section->rows) {
+    KD_FOR_SPAN(i, section->rows) {
         kd_row *row = &with.rows[i];
         kd_aim_row(world, all, row, section->soft, relaxing);
         row->held = row->impulse <= row->low || row->impulse >= row->high;

@@ -1,28 +1,51 @@
-// Breaks the links whose tension, as the solving stages have just written it, is past their limit.
+// Breaks the links and joints whose load, as the solving stages have just written it, is past their limit.
 //
 // A chain snaps at one link. The rest stay overloaded until the news reaches them, and then recoil, so they
 // are spared for a moment.
+#include "world/rigid/joint.h"
 #include "world/solve/chains.h"
 
 #define RESPITE 0.25f // in seconds
 
-typedef KD_LIST(uint32_t) breakable_links;
+typedef KD_LIST(uint32_t) index_list;
+
+typedef struct breakables {
+    index_list links, joints;
+} breakables;
+
+static kd_status list_index(kd_world *world, index_list *list, uint32_t index) {
+    if (!KD_ROOM(&world->plan.memory, *list, 1))
+        return kd_out_of_memory();
+    list->items[list->count++] = index;
+    return KD_OK;
+}
 
 static kd_status list_breakable(kd_world *world, void *self) {
-    breakable_links *breakable = self;
-    for (uint32_t i = 0; i < world->plan.link_count; i++) {
-        if (isinf(kd_link_at(world, world->plan.links[i])->break_force))
-            continue;
-        if (!KD_ROOM(&world->plan.memory, *breakable, 1))
-            return kd_out_of_memory();
-        breakable->items[breakable->count++] = world->plan.links[i];
+    breakables *all = self;
+    for (uint32_t i = 0; i < world->plan.link_count; i++)
+        if (!isinf(kd_link_at(world, world->plan.links[i])->break_force))
+            KD_TRY(list_index(world, &all->links, world->plan.links[i]));
+    KD_FOR_EACH (index, KD_TABLE(world, JOINT)) {
+        const kd_joint *joint = kd_joint_at(world, index);
+        if (!(isinf(joint->break_force) && isinf(joint->break_torque)) &&
+            kd_any_awake(world, joint->cores, kd_joint_sides(joint)))
+            KD_TRY(list_index(world, &all->joints, index));
     }
     return KD_OK;
 }
 
 static kd_status reserve_break_events(kd_world *world, void *self) {
-    const breakable_links *breakable = self;
-    return KD_ROOM(&world->step.memory, world->step.events, breakable->count) ? KD_OK : kd_out_of_memory();
+    const breakables *all = self;
+    uint32_t most = all->links.count + all->joints.count;
+    return KD_ROOM(&world->step.memory, world->step.events, most) ? KD_OK : kd_out_of_memory();
+}
+
+static void snap(kd_world *world, kd_kind kind, uint32_t index, kd_world_event event) {
+    event.type = KD_EVENT_BREAK;
+    event.a = kd_id_of(world, kind, index);
+    event.user_a = ((const kd_slot *)kd_record(world, kind, index))->user;
+    world->step.events.items[world->step.events.count++] = event;
+    kd_remove(world, kind, index);
 }
 
 static bool is_overloaded(const kd_link *link) {
@@ -52,8 +75,7 @@ static void spare_all_but_worst(kd_world *world, uint32_t start) {
     }
 }
 
-static void break_links(kd_world *world, void *self) {
-    const breakable_links *breakable = self;
+static void break_links(kd_world *world, const index_list *breakable) {
     for (uint32_t i = 0; i < breakable->count; i++) {
         kd_link *link = kd_link_at(world, breakable->items[i]);
         link->respite = kd_maxf(link->respite - world->step.dt, 0);
@@ -67,18 +89,31 @@ static void break_links(kd_world *world, void *self) {
             continue;
         kd_vec3 a = kd_place_round(kd_particle_at(world, link->ends[0])->position);
         kd_vec3 b = kd_place_round(kd_particle_at(world, link->ends[1])->position);
-        world->step.events.items[world->step.events.count++] =
-            (kd_world_event){.type = KD_EVENT_BREAK,
-                             .a = kd_id_of(world, KD_KIND_LINK, breakable->items[i]),
-                             .user_a = link->slot.user,
-                             .point = v3_lerp(a, b, 0.5f),
-                             .force = fabsf(link->tension)};
         world->contents.settings.broken_links++;
-        kd_remove(world, KD_KIND_LINK, breakable->items[i]);
+        snap(world, KD_KIND_LINK, breakable->items[i],
+             (kd_world_event){.point = v3_lerp(a, b, 0.5f), .force = fabsf(link->tension)});
     }
 }
 
-const kd_stage kd_break_stage = {.size = sizeof(breakable_links),
+static void break_joints(kd_world *world, const index_list *breakable) {
+    for (uint32_t i = 0; i < breakable->count; i++) {
+        const kd_joint *joint = kd_joint_at(world, breakable->items[i]);
+        kd_world_event event = {.force = v2_length(joint->force), .torque = fabsf(joint->torque)};
+        if (event.force <= joint->break_force && event.torque <= joint->break_torque)
+            continue;
+        event.point = kd_joint_anchor_at(world, joint, 0, 1);
+        world->contents.settings.broken_joints++;
+        snap(world, KD_KIND_JOINT, breakable->items[i], event);
+    }
+}
+
+static void break_things(kd_world *world, void *self) {
+    const breakables *all = self;
+    break_links(world, &all->links);
+    break_joints(world, &all->joints);
+}
+
+const kd_stage kd_break_stage = {.size = sizeof(breakables),
                                  .plan = list_breakable,
                                  .conclude = reserve_break_events,
-                                 .commit = break_links};
+                                 .commit = break_things};

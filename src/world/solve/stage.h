@@ -86,6 +86,7 @@ typedef struct kd_stage {
 
 extern const kd_stage kd_body_stage;
 extern const kd_stage kd_body_grab_stage;
+extern const kd_stage kd_joint_stage;
 extern const kd_stage kd_drift_stage;
 extern const kd_stage kd_link_stage;
 extern const kd_stage kd_tether_stage;

@@ -10,7 +10,8 @@ static const kd_stage *const stages[] = {
     &kd_manifold_stage,
     &kd_body_grab_stage,
     &kd_warm_start_stage, // of contacts, which joints must see
-    &kd_impulse_stage,    // its `conclude` writes the impulses to the manifolds
+    &kd_joint_stage,
+    &kd_impulse_stage, // its `conclude` writes the impulses to the manifolds
     &kd_drift_stage,
     &kd_guard_stage,
 
