@@ -69,9 +69,9 @@ static bulk bulk_of(const kd_world *world, uint32_t index) {
         const double terms[9] = {p->position.x, p->position.y, p->position.z, p->velocity.x, p->velocity.y,
                                  p->velocity.z, p->moved.x,    p->moved.y,    p->moved.z};
         for (int k = 0; k < 9; k++)
-            sums[k] += p->mass * terms[k];
-        mass += p->mass;
-        free_mass += p->flags & KD_PINNED ? 0 : p->mass;
+            sums[k] += kd_own_mass(p) * terms[k];
+        mass += kd_own_mass(p);
+        free_mass += p->flags & KD_PINNED ? 0 : kd_own_mass(p);
         any_awake |= kd_is_awake(p);
     }
     for (int k = 0; k < 9 && mass > 0; k++)
@@ -97,6 +97,8 @@ static void read_object(const kd_world *world, uint32_t index, float alpha, kd_m
 static bool share_of(const kd_particle *particle, const bulk *whole, kd_change *change) {
     kd_vec3 arm = kd_place_sub(particle->position, whole->centre);
     bool pinned = particle->flags & KD_PINNED;
+    if (particle->flags & KD_ANCHOR && (change->verb <= KD_SET_SPIN || change->verb == KD_SET_PINNED))
+        return false; // it stays with its body
     switch (change->verb) {
     case KD_TELEPORT:
     case KD_MOVE_TO: change->vector = v3_add(change->vector, arm); return true;
@@ -108,10 +110,10 @@ static bool share_of(const kd_particle *particle, const bulk *whole, kd_change *
         return !pinned;
     case KD_APPLY_FORCE:
     case KD_APPLY_IMPULSE:
-        change->vector = v3_scale(pinned ? 0 : particle->mass / whole->free_mass, change->vector);
+        change->vector = v3_scale(pinned ? 0 : kd_own_mass(particle) / whole->free_mass, change->vector);
         return !pinned;
     case KD_SET_MASS:
-        change->mass = kd_maxf(change->mass * (particle->mass / whole->mass), KD_LEAST_MASS);
+        change->mass = kd_maxf(change->mass * (kd_own_mass(particle) / whole->mass), KD_LEAST_MASS);
         return true;
     default: return true;
     }

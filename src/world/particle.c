@@ -1,5 +1,5 @@
 #include "world/check.h"
-#include "world/rigid/body.h"
+#include "world/rigid/anchor.h"
 
 kd_particle_def kd_particle_default(void) {
     return (kd_particle_def){.mass = 1, .material = KD_DEFAULT_MATERIAL, .filter = KD_DEFAULT_FILTER};
@@ -47,6 +47,7 @@ static bool has_member(const kd_world *world, kd_kind kind, uint32_t constraint,
 static void removing_particle(kd_world *world, uint32_t index) {
     kd_particle *particle = kd_particle_at(world, index);
     kd_wake(world, index);
+    kd_detach(world, index);
     while (particle->first_link != KD_NONE)
         kd_remove(world, KD_KIND_LINK, particle->first_link);
     for (kd_kind kind = 0; kind < KD_KIND_COUNT && particle->constraint_count > 0; kind++)
@@ -61,7 +62,7 @@ static void read_particle(const kd_world *world, uint32_t index, float alpha, kd
     const kd_particle *particle = kd_particle_at(world, index);
     motion->position = kd_drawn_at(particle, alpha);
     motion->velocity = particle->velocity;
-    motion->mass = particle->mass;
+    motion->mass = kd_own_mass(particle);
     motion->pinned = particle->flags & KD_PINNED;
     motion->asleep = particle->flags & KD_ASLEEP;
 }
@@ -79,15 +80,17 @@ static void set_pinned(kd_world *world, kd_particle *particle, bool pinned) {
 }
 
 // What a pin held may be asleep, in islands that the freed particle now joins.
-static void unpin(kd_world *world, uint32_t index) {
-    if (kd_particle_at(world, index)->flags & KD_PINNED)
+void kd_particle_set_pinned(kd_world *world, uint32_t index, bool pinned) {
+    if (!pinned && kd_particle_at(world, index)->flags & KD_PINNED)
         kd_wake_neighbours(world, index);
-    set_pinned(world, kd_particle_at(world, index), false);
+    set_pinned(world, kd_particle_at(world, index), pinned);
 }
 
 static kd_status change_particle(kd_world *world, uint32_t index, const kd_change *change) {
     kd_particle *particle = kd_particle_at(world, index);
     bool pinned = particle->flags & KD_PINNED;
+    if (particle->flags & KD_ANCHOR && change->verb <= KD_SET_MASS && change->verb != KD_APPLY_FORCE)
+        return kd_change_anchor(world, index, change);
     KD_REQUIRE(change->verb != KD_MOVE_TO || pinned,
                "only a pinned particle follows a path; pin it, or grab it");
     KD_REQUIRE(change->verb != KD_SET_SPIN, "a particle has no spin");
@@ -111,12 +114,7 @@ static kd_status change_particle(kd_world *world, uint32_t index, const kd_chang
         particle->velocity =
             v3_add_scaled(particle->velocity, pinned ? 0 : 1 / particle->mass, change->vector);
         break;
-    case KD_SET_PINNED:
-        if (change->pinned)
-            set_pinned(world, particle, true);
-        else
-            unpin(world, index);
-        break;
+    case KD_SET_PINNED: kd_particle_set_pinned(world, index, change->pinned); break;
     case KD_SET_MASS:
         particle->mass = change->mass;
         world->plan.stale |= kd_is_bound(particle);
@@ -131,6 +129,8 @@ static kd_status change_particle(kd_world *world, uint32_t index, const kd_chang
 static bool particle_is_sound(const kd_world *world, uint32_t index) {
     const kd_particle *p = kd_particle_at(world, index);
     bool asleep = p->flags & KD_ASLEEP;
+    if (p->flags & KD_ANCHOR && !kd_anchor_is_sound(world, p))
+        return false;
     if (p->flags & KD_CORE &&
         !(kd_table_holds(KD_TABLE(world, BODY), p->body) && kd_body_at(world, p->body)->core == index))
         return false;

@@ -1,6 +1,7 @@
 // The records that all of the world shares. table.h gives the rules for them.
 #pragma once
 
+#include "base/vec2.h"
 #include "world/table.h"
 
 // Positions are doubles, so that the world is as exact far from the origin as near it. Only differences
@@ -36,12 +37,21 @@ enum {
     KD_ANCHOR = 128, // fixed to a point of a body
 };
 
+typedef struct kd_anchor {
+    kd_vec2 arm;    // from the centre of its body, in that body's axes
+    float own_mass; // which it gets back when it is freed
+} kd_anchor;
+
 typedef struct kd_particle {
     kd_slot slot;
     kd_place position;
     kd_vec3 velocity;
     kd_vec3 moved; // in the last step
-    kd_vec3 force, goal;
+    kd_vec3 force;
+    union {
+        kd_vec3 goal;
+        kd_anchor anchor; // which never has a goal
+    };
     kd_vec3 support; // as the last step left it; see kd_step
     uint32_t body;   // of a core or an anchor
     float mass, radius, drag;

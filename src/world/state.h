@@ -62,6 +62,13 @@ static inline kd_vec3 kd_drawn_at(const kd_particle *particle, float alpha) {
     return kd_place_round(kd_place_add(particle->position, v3_scale(alpha - 1, particle->moved)));
 }
 
+// The mass that its user gave it.
+static inline float kd_own_mass(const kd_particle *particle) {
+    return particle->flags & KD_ANCHOR ? particle->anchor.own_mass : particle->mass;
+}
+
+void kd_particle_set_pinned(kd_world *world, uint32_t index, bool pinned);
+
 static inline kd_link *kd_link_at(const kd_world *world, uint32_t index) {
     return (kd_link *)KD_TABLE(world, LINK)->records + index;
 }

@@ -1,11 +1,5 @@
 #include "world/collide/contact.h"
 
-// In m/s. Slower impacts do not bounce, so that things come to rest.
-#define LEAST_BOUNCING_SPEED 0.5f
-
-// A link that is pressed next to its pin is a lever, which would fling its free end.
-#define LEAST_LEVERAGE 0.02f
-
 static void add_movers(const kd_world *world, kd_contact *contact, const kd_solid *solid) {
     for (int i = 0; i <= kd_is_capsule(solid); i++)
         contact->movers[contact->count++] = world->roster.mover_of[solid->ends[i]];
@@ -36,7 +30,7 @@ static float inverse_mass(const kd_step *step, const kd_contact *contact) {
         sum += contact->shares[i] * contact->shares[i] * step->shift[contact->movers[i]].w;
         plain += step->shift[contact->movers[i]].w;
     }
-    return kd_maxf(sum, LEAST_LEVERAGE * plain);
+    return kd_maxf(sum, KD_LEAST_LEVERAGE * plain);
 }
 
 static kd_vec3 relative(const kd_contact *contact, const kd_vec4 *values) {
@@ -102,7 +96,7 @@ void kd_press(kd_step *step, kd_contact *contact, const kd_hit *hit, float radiu
 // The push left them with whatever speed it took to undo the overlap. This may take that back, but no more.
 static void rebound(kd_world *world, const kd_contact *contact, float mass) {
     kd_step *step = &world->step;
-    bool bounces = contact->speed > LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
+    bool bounces = contact->speed > KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
     kd_vec3 velocity = v3_sub(relative(contact, step->velocity), contact->carry);
     float wanted = bounces ? contact->material.restitution * contact->speed : 0;
     float outward = kd_maxf(wanted - v3_dot(velocity, contact->normal), -contact->push / (mass * step->h));

@@ -5,6 +5,12 @@
 #include "world/collide/approach.h"
 #include "world/collide/solids.h"
 
+// In m/s. Slower impacts do not bounce, so that things come to rest.
+#define KD_LEAST_BOUNCING_SPEED 0.5f
+
+// A link that is pressed next to its pin is a lever, which would fling its free end.
+#define KD_LEAST_LEVERAGE 0.02f
+
 typedef struct kd_contact {
     // Where b touches, less where a does, is the sum of share times position.
     uint32_t count, movers[4];

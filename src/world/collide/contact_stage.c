@@ -73,16 +73,8 @@ static void settle_range(uint32_t begin, uint32_t end, void *context) {
 // A constraint, a grab or a bounce may take a particle anywhere. Its reach then grows to hold the rest of the
 // step at this pace, and it is swept again.
 static inline void follow_stray(contacts *all, uint32_t mover) {
-    kd_step *step = &all->world->step;
     kd_box *reach = &all->obstacles.reach[mover];
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        kd_vec3 shift = step->shift[mover].xyz;
-        if (kd_boxes_meet(*reach, (kd_box){shift, shift}) || !v3_is_finite(shift))
-            return;
-        kd_vec3 pace = v3_sub(shift, step->before[mover].xyz);
-        kd_box ahead =
-            kd_box_between(shift, v3_add_scaled(shift, (float)(step->substeps - step->substep - 1), pace));
-        *reach = kd_box_union(*reach, kd_box_grown(ahead, v3_largest(pace) + kd_skin(all->world)));
+    for (int round = 0; round < MOST_ROUNDS && kd_widen_reach(all->world, mover, reach); round++) {
         kd_gather_obstacles(all->world, &all->obstacles, mover);
         all->strayed[mover] = all->any_strayed = true;
         settle_particle(all, mover);

@@ -35,7 +35,7 @@ static kd_solid link_solid(const kd_world *world, uint32_t index) {
                       .pairs = true};
 }
 
-static kd_solid solid_of(const kd_world *world, kd_thing thing) {
+kd_solid kd_solid_of(const kd_world *world, kd_thing thing) {
     return (kd_thing_kind(thing) == KD_KIND_LINK ? link_solid : particle_solid)(world, kd_thing_index(thing));
 }
 
@@ -118,7 +118,7 @@ kd_proxy kd_mover_proxy(const kd_world *world, uint32_t solid, const kd_box *rea
                     solid);
 }
 
-static kd_proxy expected_proxy(const kd_world *world, const kd_solid *solid) {
+kd_proxy kd_expected_proxy(const kd_world *world, const kd_solid *solid) {
     const kd_box reach[2] = {kd_expected_reach(world, solid->ends[0]),
                              kd_expected_reach(world, solid->ends[1])};
     return proxy_of(world, solid, reach, solid->thing);
@@ -172,13 +172,13 @@ kd_status kd_index_sleepers(kd_world *world) {
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
         if ((kd_particle_at(world, index)->flags & (KD_ASLEEP | KD_CORE)) == KD_ASLEEP) {
             kd_solid solid = particle_solid(world, index);
-            proxies[count++] = expected_proxy(world, &solid);
+            proxies[count++] = kd_expected_proxy(world, &solid);
         }
     }
     KD_FOR_EACH (link, KD_TABLE(world, LINK)) {
         if (link_collides(world, link, true)) {
             kd_solid solid = link_solid(world, link);
-            proxies[count++] = expected_proxy(world, &solid);
+            proxies[count++] = kd_expected_proxy(world, &solid);
         }
     }
     if (!kd_grid_build(&nearby->sleepers, &nearby->sleeper_memory, proxies, count))
@@ -227,7 +227,7 @@ static kd_status wake_near_collider(kd_world *world, uint32_t index, const kd_sw
     for (uint32_t i = 0; i < found->count; i++) {
         if (!kd_thing_sleeps(world, found->items[i].b))
             continue;
-        kd_solid sleeper = solid_of(world, found->items[i].b);
+        kd_solid sleeper = kd_solid_of(world, found->items[i].b);
         if (kd_filters_meet(kd_collider_at(world, index)->filter, kd_solid_source(world, &sleeper)->filter) &&
             collider_comes_near(world, index, sweep, &sleeper))
             kd_wake_thing(world, sleeper.thing);
@@ -256,12 +256,12 @@ static kd_status wake_near_solids(kd_world *world, kd_pairs *found) {
         const kd_solid *solid = &world->nearby.solids[i];
         if (!solid->pairs || !kd_thing_stirs(world, solid->thing))
             continue;
-        kd_proxy probe = expected_proxy(world, solid);
+        kd_proxy probe = kd_expected_proxy(world, solid);
         KD_TRY(find_sleepers(world, &probe, found));
         for (uint32_t k = 0; k < found->count; k++) {
             if (!kd_thing_sleeps(world, found->items[k].b))
                 continue;
-            kd_solid sleeper = solid_of(world, found->items[k].b);
+            kd_solid sleeper = kd_solid_of(world, found->items[k].b);
             if (sleeper.pairs && kd_solids_may_meet(world, solid, &sleeper))
                 kd_wake_thing(world, sleeper.thing);
         }

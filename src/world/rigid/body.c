@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/quat.h"
 #include "world/check.h"
+#include "world/rigid/anchor.h"
 #include "world/rigid/hulls.h"
 
 #include <string.h>
@@ -97,6 +98,7 @@ kd_status kd_world_add_body(kd_world *world, const kd_body_def *def, kd_id *body
 }
 
 static void removing_body(kd_world *world, uint32_t index) {
+    kd_free_anchors(world, index);
     kd_remove(world, KD_KIND_PARTICLE, kd_body_at(world, index)->core);
 }
 
@@ -166,6 +168,8 @@ static kd_status change_body(kd_world *world, uint32_t index, const kd_change *c
         break;
     default: break;
     }
+    if (change->verb <= KD_SET_MASS && change->verb != KD_MOVE_TO && change->verb != KD_APPLY_FORCE)
+        kd_refit_anchors(world, index);
     return KD_OK;
 }
 
@@ -188,7 +192,7 @@ static bool body_is_sound(const kd_world *world, uint32_t index) {
            v3_is_finite((kd_vec3){b->spin, b->turned, b->torque}) && fabsf(b->goal_angle) <= KD_LARGEST &&
            kd_is_within(b->inertia, 1e-30f, 1e30f) && kd_is_size(b->spin_drag) &&
            kd_is_size(b->rolling_resistance) && b->reach > 0 && kd_is_size(b->reach) &&
-           kd_is_size(b->thickness) && kd_hulls_are_sound(world, index);
+           kd_is_size(b->thickness) && kd_is_size(b->ballast) && kd_hulls_are_sound(world, index);
 }
 
 const kd_kind_type kd_body_type = {.record_size = sizeof(kd_body),

@@ -22,6 +22,7 @@ enum {
     KD_BODY_FIXED_ROTATION = 1,
     KD_BODY_HAS_GOAL = 2, // these two are KD_HAS_GOAL and KD_ARRIVED, for its angle
     KD_BODY_ARRIVED = 4,
+    KD_BODY_ANCHORED = 8, // it has anchors
 };
 
 // Its blob is its hulls, then their outlines as kd_vec3.
@@ -35,12 +36,14 @@ typedef struct kd_body {
     float inertia, spin_drag, rolling_resistance;
     float reach, thickness; // from its centre to its farthest point; of its thinnest hull
     uint32_t flags;
+    float ballast; // of the particles that touch it, as a multiple of their mass; see coupling.h
+    uint32_t unused;
 
     // Worked out afresh after a restore. The first means nothing while the count is 0.
     uint32_t first_joint, joint_count;
 } kd_body;
 
-_Static_assert(sizeof(kd_body) == 96, "records have no padding");
+_Static_assert(sizeof(kd_body) == 104, "records have no padding");
 
 static inline kd_body *kd_body_at(const kd_world *world, uint32_t index) {
     return (kd_body *)KD_TABLE(world, BODY)->records + index;

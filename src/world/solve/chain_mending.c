@@ -12,6 +12,11 @@ static bool was_placed(const kd_world *world, const kd_chain_node *nodes, uint32
     return false;
 }
 
+// A pin, or an anchor, which its body would put straight back.
+static bool is_held(const kd_world *world, const kd_chain_node *node) {
+    return kd_particle_at(world, world->roster.particle_of[node->mover])->flags & (KD_PINNED | KD_ANCHOR);
+}
+
 // The part of a rigid link's gap that is too much.
 static kd_vec3 misfit(const kd_step *step, const kd_chain_node *node) {
     kd_vec3 gap = kd_gap_now(step, node[0].mover, node[1].mover, node->gap_at_start);
@@ -22,11 +27,12 @@ static kd_vec3 misfit(const kd_step *step, const kd_chain_node *node) {
 }
 
 // Each particle moves straight toward or away from the one before it, counting from the first or the last.
-static void follow_leader(kd_step *step, const kd_chain_node *nodes, uint32_t links, bool from_first) {
+static void follow_leader(kd_world *world, const kd_chain_node *nodes, uint32_t links, bool from_first) {
+    kd_step *step = &world->step;
     for (uint32_t i = 0; i < links; i++) {
         const kd_chain_node *node = &nodes[from_first ? i : links - 1 - i];
         kd_vec4 *shift = &step->shift[node[from_first].mover];
-        if (shift->w > 0)
+        if (!is_held(world, &node[from_first]))
             shift->xyz = v3_add_scaled(shift->xyz, from_first ? -1 : 1, misfit(step, node));
     }
 }
@@ -48,14 +54,15 @@ static void lay_straight(kd_step *step, const kd_chain_node *nodes, const kd_cha
     }
 }
 
-static void mend_between_pins(kd_step *step, const kd_chain_node *nodes, const kd_chain *chain) {
+static void mend_between_pins(kd_world *world, const kd_chain_node *nodes, const kd_chain *chain) {
+    kd_step *step = &world->step;
     kd_vec3 way = kd_gap_at_start(step, nodes[0].mover, nodes[chain->links].mover);
     if (chain->reach > 0 && chain->reach <= v3_length(way)) {
         lay_straight(step, nodes, chain, way);
         return;
     }
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        follow_leader(step, nodes, chain->links, true);
+        follow_leader(world, nodes, chain->links, true);
         kd_vec3 miss = misfit(step, &nodes[chain->links - 1]);
         if (v3_dot(miss, miss) == 0)
             break;
@@ -64,14 +71,13 @@ static void mend_between_pins(kd_step *step, const kd_chain_node *nodes, const k
 }
 
 void kd_mend_chain(kd_world *world, const kd_chain_node *nodes, const kd_chain *chain) {
-    kd_step *step = &world->step;
     if (!was_placed(world, nodes, chain->links))
         return;
-    bool first_pinned = step->shift[nodes[0].mover].w == 0;
-    if (first_pinned && step->shift[nodes[chain->links].mover].w == 0) {
-        mend_between_pins(step, nodes, chain);
+    bool first_pinned = is_held(world, &nodes[0]);
+    if (first_pinned && is_held(world, &nodes[chain->links])) {
+        mend_between_pins(world, nodes, chain);
         return;
     }
-    follow_leader(step, nodes, chain->links, !first_pinned);
-    follow_leader(step, nodes, chain->links, first_pinned); // a pin has the last word
+    follow_leader(world, nodes, chain->links, !first_pinned);
+    follow_leader(world, nodes, chain->links, first_pinned); // a pin has the last word
 }

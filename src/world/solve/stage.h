@@ -65,6 +65,7 @@ typedef struct kd_step {
     bool *touching;         // by mover: it touches anything
 
     kd_rigid_step rigid;
+    struct kd_coupling *coupling; // NULL unless both particles and bodies take part
 
     KD_LIST(kd_meeting) meetings; // for the touch stage
     KD_LIST(kd_world_event) events;
@@ -103,6 +104,9 @@ extern const kd_stage kd_contact_stage;
 extern const kd_stage kd_manifold_stage;
 extern const kd_stage kd_guard_stage;
 extern const kd_stage kd_body_meeting_stage;
+extern const kd_stage kd_boarding_stage;
+extern const kd_stage kd_brush_stage;
+extern const kd_stage kd_alighting_stage;
 extern const kd_stage kd_touch_stage;
 extern const kd_stage kd_break_stage;
 

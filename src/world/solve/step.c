@@ -14,6 +14,7 @@ static const kd_stage *const stages[] = {
     &kd_impulse_stage, // its `conclude` writes the impulses to the manifolds
     &kd_drift_stage,
     &kd_guard_stage,
+    &kd_boarding_stage,
 
     // Forces and grabs.
     &kd_wind_stage,
@@ -31,8 +32,10 @@ static const kd_stage *const stages[] = {
     &kd_cluster_stage,
 
     // Contacts, and the events that come of them.
+    &kd_brush_stage,
     &kd_contact_stage,
     &kd_body_meeting_stage,
+    &kd_alighting_stage,
     &kd_touch_stage,
 
     // Colliders reach their new places once all else has seen the old.

@@ -1,0 +1,97 @@
+// How particles and bodies act on one another in a step. coupling.c has the stages, riders.c the anchors and
+// the ballast, brush_pairs.c finds what may touch, and brush.c solves it.
+//
+// A light rope under a heavy body would be pulled deep into it in every substep, and push back only with its
+// own small mass. So the particles that touch a hard-pressed body are given ballast: the other solvers find
+// them heavier, and the momentum that the ballast takes up goes to the body. None is lost or made.
+#pragma once
+
+#include "world/collide/contact.h"
+#include "world/rigid/body.h"
+
+// A particle that hands what moves it to a body: an anchor, or one with ballast.
+typedef struct kd_rider {
+    uint32_t mover, state;
+    float mass;   // that belongs to the body
+    kd_vec2 mark; // its shift or velocity, as far as that has been handed over
+} kd_rider;
+
+// By body state.
+typedef struct kd_bearer {
+    kd_vec2 shift_before, turn_before; // as this substep began
+    kd_vec2 velocity;                  // as the step began, like `spin`
+    float spin, reach;
+    float leeway;  // its brushes are complete while it keeps this near to the path that those give
+    float ballast; // as in kd_body
+    float demand;  // the sum over its riders of own mass times its mobility there
+    float deepest; // push on one of them in this substep
+} kd_bearer;
+
+// A particle or a link, and a hull that it may touch.
+typedef struct kd_brush {
+    uint32_t state, hull;
+    uint32_t movers[2];        // a particle is both of its own
+    kd_vec2 rotation, arms[2]; // of the body, and from its centre to the ends, as the step began
+    float radius;
+    kd_material material;
+
+    // In the body's frame: the ends are at least dot(clear_normal, end) - clear_level from touching.
+    kd_vec2 clear_normal;
+    float clear_level;
+
+    // Of this substep.
+    bool near;
+    kd_vec2 normal, arm; // out of the body, and from its centre to where it is pressed
+    float along;
+    float push;  // mass times distance
+    float speed; // of approach, before any push
+
+    kd_meeting meeting;
+} kd_brush;
+
+typedef struct kd_coupling {
+    kd_bearer *bearers;
+    KD_LIST(kd_rider) riders; // the anchors come first
+    uint32_t anchor_count;
+    bool *rides;   // by mover
+    kd_box *reach; // by mover: the shifts for which the brushes are complete
+    KD_LIST(kd_brush) brushes;
+} kd_coupling;
+
+static inline bool kd_has_both_kinds(const kd_world *world) {
+    uint32_t bodies = KD_TABLE(world, BODY)->live;
+    return bodies > 0 && KD_TABLE(world, PARTICLE)->live > bodies;
+}
+
+static inline kd_particle *kd_mover_particle(const kd_world *world, uint32_t mover) {
+    return kd_particle_at(world, world->roster.particle_of[mover]);
+}
+
+// An impulse at the end of an arm from a body's centre.
+void kd_kick_body(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 impulse);
+
+// The same for a push, which is an impulse times h and moves the body too.
+void kd_push_body(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 push);
+
+// riders.c
+kd_status kd_list_anchors(kd_world *world, kd_coupling *all);
+void kd_place_anchors(kd_world *world, kd_coupling *all);
+void kd_apply_anchor_forces(kd_world *world, kd_coupling *all);
+void kd_choose_ballast(kd_world *world, kd_coupling *all);
+void kd_load_riders(kd_world *world, kd_coupling *all);
+void kd_unload_riders(kd_world *world, kd_coupling *all);
+void kd_adapt_ballast(const kd_world *world, kd_coupling *all);
+void kd_mark_anchor_velocities(const kd_step *step, kd_coupling *all);
+void kd_hand_over_velocities(kd_world *world, const kd_coupling *all);
+
+// brush_pairs.c
+kd_status kd_wake_across(kd_world *world); // sleeping bodies near solids that stir, and the other way round
+kd_status kd_find_brushes(kd_world *world, kd_coupling *all);
+void kd_follow_strays(kd_world *world, kd_coupling *all); // running out of memory shows in the step's arena
+bool kd_report_brushes(kd_world *world, const kd_coupling *all, bool at_end);
+
+// brush.c
+float kd_measure_brush(const kd_world *world, const kd_coupling *all,
+                       kd_brush *brush); // as the substep began
+void kd_solve_brushes(kd_world *world, kd_coupling *all);
+void kd_relax_brushes(kd_world *world, kd_coupling *all);

@@ -1,0 +1,173 @@
+// Particles that stand in for a body before the other solvers.
+#include "world/rigid/coupling.h"
+
+// Ballast grows while a push is deeper than the first of these, in skins, and fades while none is as deep as
+// the second. Between them it is constant, so that a body can come to rest.
+#define DEEP 0.5f
+#define SHALLOW 0.1f
+#define MOST_GROWTH 2.0f // in a substep
+#define FADING_TIME 0.1f
+
+// Of a body's inertia. It gets the ballast's momentum after the event, which is stable only below 1.
+#define MOST_LENT 0.5f
+
+void kd_kick_body(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 impulse) {
+    kd_mobility mobility = step->rigid.mobility[state];
+    kd_body_state *body = &step->rigid.states[state];
+    if (mobility.linear == 0)
+        return;
+    body->velocity = v2_add_scaled(body->velocity, mobility.linear, impulse);
+    body->spin += mobility.angular * v2_cross(arm, impulse);
+}
+
+void kd_push_body(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 push) {
+    kd_mobility mobility = step->rigid.mobility[state];
+    kd_body_state *body = &step->rigid.states[state];
+    if (mobility.linear == 0)
+        return;
+    kd_kick_body(step, state, arm, v2_scale(1 / step->h, push));
+    body->shift = v2_add_scaled(body->shift, mobility.linear, push);
+    float angle = mobility.angular * v2_cross(arm, push);
+    body->angle += angle;
+    float half = angle / 2, scale = 1 / (1 + half * half); // as tan(angle / 2), which keeps the length
+    body->turn = v2_rotate((kd_vec2){(1 - half * half) * scale, angle * scale}, body->turn);
+}
+
+// As the substep began, which is where an impulse must act to keep angular momentum.
+static kd_vec2 arm_of(const kd_world *world, const kd_coupling *all, const kd_rider *rider) {
+    const kd_step *step = &world->step;
+    kd_vec3 at_start = kd_gap_at_start(step, world->roster.first_core + rider->state, rider->mover);
+    return v2_sub(v2_of(v3_add(at_start, step->before[rider->mover].xyz)),
+                  all->bearers[rider->state].shift_before);
+}
+
+kd_status kd_list_anchors(kd_world *world, kd_coupling *all) {
+    kd_step *step = &world->step;
+    for (uint32_t mover = 0; mover < world->roster.first_core; mover++) {
+        const kd_particle *particle = kd_mover_particle(world, mover);
+        uint32_t state = particle->flags & KD_ANCHOR ? kd_state_of(world, particle->body) : KD_NONE;
+        if (state == KD_NONE)
+            continue;
+        if (!KD_ROOM(&step->memory, all->riders, 1) || !KD_ROOM(&step->memory, step->bonds, 1))
+            return kd_out_of_memory();
+        all->riders.items[all->riders.count++] = (kd_rider){mover, state, particle->mass};
+        all->rides[mover] = true;
+        step->bonds.items[step->bonds.count++] = (kd_bond){mover, world->roster.first_core + state};
+    }
+    all->anchor_count = all->riders.count;
+    return KD_OK;
+}
+
+void kd_place_anchors(kd_world *world, kd_coupling *all) {
+    for (uint32_t i = 0; i < all->anchor_count; i++) {
+        kd_rider *rider = &all->riders.items[i];
+        const kd_particle *anchor = kd_mover_particle(world, rider->mover);
+        const kd_body_state *body = &world->step.rigid.states[rider->state];
+        kd_vec2 arm = v2_rotate(kd_body_at(world, anchor->body)->rotation, anchor->anchor.arm);
+        rider->mark = v2_add(body->shift, v2_sub(v2_rotate(body->turn, arm), arm));
+        world->step.shift[rider->mover].xyz = v3_of(rider->mark);
+    }
+}
+
+void kd_apply_anchor_forces(kd_world *world, kd_coupling *all) {
+    kd_step *step = &world->step;
+    for (uint32_t i = 0; i < all->anchor_count; i++) {
+        uint32_t mover = all->riders.items[i].mover;
+        kd_push(step, mover, step->h * step->h, kd_mover_particle(world, mover)->force);
+    }
+}
+
+// Chains and contacts read a particle's mass afresh in each substep; the other solvers do not.
+static bool takes_ballast(const kd_world *world, uint32_t mover) {
+    uint32_t index = world->roster.particle_of[mover];
+    if (world->step.shift[mover].w == 0 || kd_particle_at(world, index)->constraint_count > 0)
+        return false;
+    KD_FOR_EACH_LINK (link, world, index)
+        if (!world->plan.link_claimed[link])
+            return false;
+    return true;
+}
+
+static void enlist(kd_world *world, kd_coupling *all, uint32_t mover, uint32_t state) {
+    kd_step *step = &world->step;
+    if (all->rides[mover] || !takes_ballast(world, mover) || !KD_ROOM(&step->memory, all->riders, 1))
+        return;
+    kd_rider rider = {mover, state, kd_mover_particle(world, mover)->mass};
+    kd_vec2 arm = arm_of(world, all, &rider);
+    kd_mobility mobility = step->rigid.mobility[state];
+    all->bearers[state].demand += rider.mass * (mobility.linear + mobility.angular * v2_dot(arm, arm));
+    all->riders.items[all->riders.count++] = rider;
+    all->rides[mover] = true;
+}
+
+// All of a body's riders get ballast in one proportion, so that a link is still a true lever.
+void kd_choose_ballast(kd_world *world, kd_coupling *all) {
+    kd_step *step = &world->step;
+    while (all->riders.count > all->anchor_count)
+        all->rides[all->riders.items[--all->riders.count].mover] = false;
+    for (uint32_t i = 0; i < all->brushes.count; i++) {
+        const kd_brush *brush = &all->brushes.items[i];
+        for (int end = 0; end < 2 && brush->near && all->bearers[brush->state].ballast > 0; end++)
+            enlist(world, all, brush->movers[end], brush->state);
+    }
+    for (uint32_t i = all->anchor_count; i < all->riders.count; i++) {
+        kd_rider *rider = &all->riders.items[i];
+        kd_bearer *bearer = &all->bearers[rider->state];
+        bearer->ballast = kd_minf(bearer->ballast, MOST_LENT / bearer->demand);
+        rider->mass *= bearer->ballast;
+
+        // Ballast has no weight, so it holds the particle back from its free fall.
+        kd_vec3 *shift = &step->shift[rider->mover].xyz,
+                fall = v3_scale(step->h, step->kick[rider->mover].xyz);
+        rider->mark = v2_of(v3_sub(*shift, fall));
+        *shift = v3_add_scaled(*shift, -bearer->ballast / (1 + bearer->ballast), fall);
+    }
+}
+
+void kd_load_riders(kd_world *world, kd_coupling *all) {
+    for (uint32_t i = all->anchor_count; i < all->riders.count; i++) {
+        const kd_rider *rider = &all->riders.items[i];
+        world->step.shift[rider->mover].w = 1 / (kd_mover_particle(world, rider->mover)->mass + rider->mass);
+    }
+}
+
+void kd_unload_riders(kd_world *world, kd_coupling *all) {
+    kd_step *step = &world->step;
+    for (uint32_t i = 0; i < all->riders.count; i++) {
+        const kd_rider *rider = &all->riders.items[i];
+        kd_vec4 *shift = &step->shift[rider->mover];
+        kd_push_body(step, rider->state, arm_of(world, all, rider),
+                     v2_scale(rider->mass, v2_sub(v2_of(shift->xyz), rider->mark)));
+        if (i >= all->anchor_count)
+            shift->w = 1 / kd_mover_particle(world, rider->mover)->mass;
+    }
+    kd_place_anchors(world, all);
+}
+
+void kd_adapt_ballast(const kd_world *world, kd_coupling *all) {
+    float skin = kd_skin(world), kept = FADING_TIME / (FADING_TIME + world->step.h);
+    for (uint32_t state = 0; state < world->step.rigid.body_count; state++) {
+        kd_bearer *bearer = &all->bearers[state];
+        float whole = bearer->demand > 0 ? 1 + bearer->ballast : 1;
+        if (bearer->deepest > DEEP * skin)
+            whole *= kd_minf(bearer->deepest / (DEEP * skin), MOST_GROWTH);
+        else if (bearer->deepest < SHALLOW * skin)
+            whole *= kept;
+        bearer->ballast = kd_clampf(whole - 1, 0, KD_LARGEST);
+        bearer->demand = bearer->deepest = 0;
+    }
+}
+
+void kd_mark_anchor_velocities(const kd_step *step, kd_coupling *all) {
+    for (uint32_t i = 0; i < all->anchor_count; i++)
+        all->riders.items[i].mark = v2_of(step->velocity[all->riders.items[i].mover].xyz);
+}
+
+void kd_hand_over_velocities(kd_world *world, const kd_coupling *all) {
+    kd_step *step = &world->step;
+    for (uint32_t i = 0; i < all->anchor_count; i++) {
+        const kd_rider *rider = &all->riders.items[i];
+        kd_vec2 change = v2_sub(v2_of(step->velocity[rider->mover].xyz), rider->mark);
+        kd_kick_body(step, rider->state, arm_of(world, all, rider), v2_scale(rider->mass, change));
+    }
+}
