@@ -56,6 +56,17 @@ TEST(a_small_bob_keeps_its_swing_on_a_hinge_or_a_rod) {
     }
 }
 
+TEST(a_small_bob_whirls_fast_without_gain_or_loss) {
+    kd_world *world = empty_space(2, 8);
+    kd_id bob = add_disc(world, 1, 0, 0.02f);
+    kd_id hinge = add_joint(world, joint_def(KD_JOINT_HINGE, bob, 0, 0, 0));
+    EXPECT_OK(kd_world_set_velocity(world, bob, (kd_vec3){0, 20, 0}));
+    EXPECT_OK(kd_world_set_spin(world, bob, (kd_vec3){0, 0, 20}));
+    run_for(world, 10);
+    EXPECT_NEAR(state_of(world, hinge).speed, 20, 0.1);
+    kd_world_destroy(world);
+}
+
 TEST(a_motor_reaches_its_speed_at_the_rate_that_its_torque_allows) {
     kd_world *world = empty_space(2, 8);
     kd_joint_def def = beam_joint(world, KD_JOINT_HINGE);

@@ -6,6 +6,8 @@
 //
 // Joints that share bodies are solved together and exactly, so a light chain holds a heavy load. Only a dense
 // web, such as a net or a hub with dozens of joints, is solved piece by piece, and gives a little under load.
+// A link that is pulled too taut for the substep to follow is damped, so a chain that cracks like a whip
+// loses energy; more substeps lose less.
 #ifndef KICKDRIFT_WORLD_JOINTS_H
 #define KICKDRIFT_WORLD_JOINTS_H
 

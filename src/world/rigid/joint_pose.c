@@ -2,7 +2,7 @@
 #include "base/elementary.h"
 #include "world/rigid/joint.h"
 
-#define MOST_TURN 0.5f // in a substep, beyond which the series below is no guide
+#define MOST_TURN 1.0f // in a substep, beyond which the series below is no guide
 
 kd_joint_pose kd_joint_pose_of(const kd_world *world, const kd_joint *joint) {
     kd_joint_pose pose = {.axis = joint->axis, .angle = -joint->built_angle};
@@ -54,10 +54,13 @@ kd_gauge kd_joint_gauge(const kd_joint *joint, const kd_joint_pose *pose, kd_joi
     return (kd_gauge){.value = pose->angle, .type = KD_GAUGE_ANGLE, .levers = {1, -1}};
 }
 
-// How far the tip of an arm strays from its tangent, to third order.
+// How far the tip of an arm strays from its tangent, to seventh order.
 static kd_vec2 stray(kd_vec2 arm, float turn) {
     turn = kd_clampf(turn, -MOST_TURN, MOST_TURN);
-    return v2_scale(-turn * turn / 2, v2_add_scaled(arm, turn / 3, v2_left(arm)));
+    float square = turn * turn;
+    kd_vec2 beyond_linear = {-square / 2 * (1 - square / 12 * (1 - square / 30)),
+                             -turn * square / 6 * (1 - square / 20 * (1 - square / 42))};
+    return v2_rotate(beyond_linear, arm);
 }
 
 float kd_gauge_curving(const kd_gauge *gauge, const kd_joint_pose *pose, kd_vec2 shift,

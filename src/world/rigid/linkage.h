@@ -17,6 +17,7 @@
 typedef struct kd_limb {
     uint32_t body;
     bool moves;
+    bool is_end; // it moves, and has one joint
     uint32_t first_row;
     kd_body_state *state;
     kd_mobility mobility;

@@ -64,8 +64,12 @@ static uint32_t limb_for(planner *plan, uint32_t body) {
     uint32_t limb = find_limb(plan, body);
     if (limb != KD_NONE)
         return limb;
+    bool moves = body_moves(plan->world, body);
     all->limbs.items[all->limbs.count] =
-        (kd_limb){.body = body, .moves = body_moves(plan->world, body), .first_row = all->rows.count};
+        (kd_limb){.body = body,
+                  .moves = moves,
+                  .is_end = moves && kd_body_at(plan->world, body)->joint_count == 1,
+                  .first_row = all->rows.count};
     if (body != KD_NONE)
         plan->limb_after[body] = all->limbs.count + 1;
     return all->limbs.count++;

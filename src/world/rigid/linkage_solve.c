@@ -152,6 +152,18 @@ static void take_rounds(const solver *with, double tolerance) {
     }
 }
 
+// A body at the end of a linkage cannot turn without shifting itself or its partner. That multiplies its
+// inertia by at least this.
+static double sluggishness(const solver *with, const kd_row *row, int side) {
+    const kd_limb *limb = &with->limbs[row->limbs[side]], *partner = &with->limbs[row->limbs[!side]];
+    if (!limb->is_end || row->gauge.type != KD_GAUGE_FIXED)
+        return 1;
+    const kd_vec2 *arms = with->joints[row->joint].pose.arms;
+    double yielding = limb->mobility.linear + partner->mobility.linear +
+                      partner->mobility.angular * v2_dot(arms[!side], arms[!side]);
+    return 1 + limb->mobility.angular * v2_dot(arms[side], arms[side]) / yielding;
+}
+
 // Tension makes a link swing as if on a spring of stiffness force . arm. Where that is too quick for the
 // substep, just enough damping steadies it (Andrews, Teichmann and Kry, 2017).
 static void steady_limbs(const solver *with) {
@@ -159,9 +171,11 @@ static void steady_limbs(const solver *with) {
     with->limbs[i].tautness = 0;
     KD_FOR_SPAN(i, with->section->rows) {
         const kd_row *row = &with->rows[i];
-        const kd_vec2 *arms = with->joints[row->joint].pose.arms;
-        with->limbs[row->limbs[0]].tautness += row->impulse * v2_dot(row->gauge.direction, arms[0]);
-        with->limbs[row->limbs[1]].tautness -= row->impulse * v2_dot(row->gauge.direction, arms[1]);
+        for (int side = 0; side < 2; side++) {
+            float reach = v2_dot(row->gauge.direction, with->joints[row->joint].pose.arms[side]);
+            with->limbs[row->limbs[side]].tautness +=
+                (side ? -reach : reach) * row->impulse / sluggishness(with, row, side);
+        }
     }
     KD_FOR_SPAN(i, with->section->limbs) {
         kd_limb *limb = &with->limbs[i];
