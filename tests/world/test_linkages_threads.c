@@ -113,7 +113,7 @@ TEST(a_stalled_ram_presses_on_the_floor_without_sinking_in) {
     kd_world_destroy(world);
 }
 
-#define NET 16
+#define NET 14
 
 // Too wide to be solved at once. Gives a bottom corner.
 static kd_id add_net(kd_world *world, int rows) {
@@ -134,10 +134,10 @@ static kd_id add_net(kd_world *world, int rows) {
 
 TEST(a_dense_net_hangs_and_survives_a_blow) {
     kd_world *world = sleepless_plane();
-    kd_id corner = add_net(world, 8);
+    kd_id corner = add_net(world, NET);
     EXPECT_OK(kd_world_set_velocity(world, corner, (kd_vec3){30, 0, 0}));
     run_for(world, 1);
-    EXPECT_NEAR(motion_of(world, corner).position.y, -7, 0.02);
+    EXPECT_NEAR(motion_of(world, corner).position.y, 1 - NET, 0.02);
     EXPECT(v3_length(motion_of(world, corner).velocity) < 0.5f);
     kd_world_destroy(world);
 }
