@@ -11,9 +11,7 @@
 
 kd_status kd_list_bounces(kd_step *step, kd_bounces *bounces) {
     const kd_rigid_step *rigid = &step->rigid;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < rigid->manifolds.count; i++)
-        count += rigid->manifolds.items[i].restitution > 0;
+    uint32_t count = bounces->count;
     if (count == 0)
         return KD_OK;
     *bounces = (kd_bounces){.manifolds = KD_TAKE(&step->memory, uint32_t, count),

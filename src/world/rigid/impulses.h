@@ -93,6 +93,41 @@ typedef struct kd_bounces {
     uint32_t *struck_in; // by state: the last round that changed it
 } kd_bounces;
 
-kd_status kd_list_bounces(kd_step *step, kd_bounces *bounces);
+kd_status kd_list_bounces(kd_step *step, kd_bounces *bounces); // given their count
 void kd_note_motion_before_kick(const kd_step *step, kd_bounces *bounces);
 void kd_bounce_bodies(kd_world *world, kd_bounces *bounces);
+
+// Deep overlap, in parting.c.
+typedef struct kd_offset {
+    float *separation, parted; // by the slides, which the spring must not feel
+} kd_offset;
+
+typedef struct kd_parting {
+    kd_vec2 *slides; // by state, over the whole step; NULL if there are none
+    KD_LIST(kd_offset) offsets;
+} kd_parting;
+
+// `stiffness` is h omega^2.
+kd_status kd_plan_parting(kd_world *world, kd_impulse_batch *batches, uint32_t count, float stiffness,
+                          kd_parting *parting);
+void kd_slide_apart(const kd_step *step, const kd_parting *parting);
+
+// What the contacts' present impulses add to a body's motion, laid out as the first record of its state.
+typedef struct kd_warmth {
+    _Alignas(16) kd_vec2 velocity;
+    float spin, unused;
+} kd_warmth;
+
+typedef struct kd_impulse_solver {
+    kd_rigid_step *rigid;
+    kd_colouring colouring;
+    uint32_t *place_of; // by manifold: batch * KD_BATCH + lane
+    kd_impulse_batch *batches;
+    kd_warmth *warmth; // by state
+    kd_bounces bounces;
+    kd_parting parting;
+} kd_impulse_solver;
+
+// From the manifolds to batches and warmth, and back; in batches.c.
+kd_status kd_load_impulses(kd_world *world, kd_impulse_solver *solver);
+void kd_unload_impulses(const kd_world *world, kd_impulse_solver *solver);
