@@ -55,6 +55,14 @@ if(CMAKE_CXX_COMPILER AND BULLET_FOUND)
   target_include_directories(peer_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 endif()
 
+find_library(BOX2D_LIBRARY box2d)
+find_path(BOX2D_INCLUDE_DIR box2d/b2_world.h)
+if(CMAKE_CXX_COMPILER AND BOX2D_LIBRARY AND BOX2D_INCLUDE_DIR)
+  enable_language(CXX)
+  add_peer(box2d box2d.cpp ${BOX2D_LIBRARY})
+  target_include_directories(peer_box2d SYSTEM PRIVATE ${BOX2D_INCLUDE_DIR})
+endif()
+
 # REBOUND comes as a Python package, whose library and headers need no Python.
 set(REBOUND_PREFIX ${PROJECT_BINARY_DIR}/peers CACHE PATH "A conda environment that holds REBOUND 5")
 file(GLOB rebound_libraries ${REBOUND_PREFIX}/lib/python*/site-packages/librebound*.so)

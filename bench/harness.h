@@ -47,3 +47,5 @@ void bench_particles(void);
 void bench_chain(void);
 void bench_scaling(void);
 void bench_cloth(void);
+void bench_triangles(void);
+void bench_discs(void);

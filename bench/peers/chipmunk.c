@@ -1,6 +1,8 @@
 #include "bench/chain.h"
+#include "bench/piles.h"
 
 #include <chipmunk/chipmunk.h>
+#include <stdlib.h>
 
 // Point masses and pin joints, with no shapes and so no collision work.
 void chipmunk_swing_chain(int substeps, chain_trace *trace) {
@@ -29,4 +31,54 @@ void chipmunk_swing_chain(int substeps, chain_trace *trace) {
         cpConstraintFree(joints[i]);
         cpBodyFree(bodies[i + 1]);
     }
+}
+
+#define PILE_SUBSTEPS 4
+#define PILE_SLOP 0.005 // the default, 0.1, is meant for pixels
+
+static cpShape *add_piece(cpSpace *space, const pile *scene, piece_pose pose) {
+    cpVect corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = cpv(scene->corners[i][0], scene->corners[i][1]);
+    cpBody *body = cpSpaceAddBody(space, cpBodyNew(0, 0));
+    cpBodySetPosition(body, cpv(pose.x, pose.y));
+    cpBodySetAngle(body, pose.angle);
+    cpShape *shape = scene->of_discs ? cpCircleShapeNew(body, scene->radius, cpvzero)
+                                     : cpPolyShapeNewRaw(body, 3, corners, 0);
+    cpShapeSetDensity(cpSpaceAddShape(space, shape), 1);
+    return shape;
+}
+
+void chipmunk_drop_pile(const pile *scene, piece_pose *end) {
+    cpSpace *space = cpSpaceNew();
+    cpSpaceSetGravity(space, cpv(0, PILE_GRAVITY));
+    cpSpaceSetCollisionSlop(space, PILE_SLOP);
+    int count = scene->count + PILE_WALLS;
+    cpShape **shapes = (cpShape **)calloc((size_t)count, sizeof(cpShape *));
+    if (!shapes)
+        abort();
+    for (int i = 0; i < scene->count; i++)
+        shapes[i] = add_piece(space, scene, scene->start[i]);
+    for (int i = 0; i < PILE_WALLS; i++) {
+        bin_wall wall = scene->walls[i];
+        cpBB box = cpBBNewForExtents(cpv(wall.x, wall.y), wall.width / 2, wall.height / 2);
+        shapes[scene->count + i] =
+            cpSpaceAddShape(space, cpBoxShapeNew2(cpSpaceGetStaticBody(space), box, 0));
+    }
+    for (int i = 0; i < count; i++)
+        cpShapeSetFriction(shapes[i], sqrt(scene->friction)); // it multiplies the two
+
+    for (int step = 0; step < PILE_STEPS * PILE_SUBSTEPS; step++)
+        cpSpaceStep(space, PILE_DT / PILE_SUBSTEPS);
+
+    cpSpaceFree(space);
+    for (int i = 0; i < count; i++) {
+        cpBody *body = cpShapeGetBody(shapes[i]);
+        cpShapeFree(shapes[i]);
+        if (i < scene->count) {
+            end[i] = (piece_pose){cpBodyGetPosition(body).x, cpBodyGetPosition(body).y, cpBodyGetAngle(body)};
+            cpBodyFree(body);
+        }
+    }
+    free((void *)shapes);
 }
