@@ -1,5 +1,6 @@
 #include "cli/film/sketch.h"
 
+#include "base/random.h"
 #include "base/vec3.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@
 #define FLOOR_TILES 10
 
 static const uint32_t hues[] = {SKETCH_ACCENT, 0xe8772e, 0x1f9e74, 0x9a5bd6, 0xd94a78, 0xc9a013};
+#define HUE_COUNT (sizeof hues / sizeof *hues)
 
 typedef struct artist {
     sketch *page;
@@ -85,7 +87,7 @@ static void add_quad(const artist *by, kd_vec3 corner, kd_vec3 u, kd_vec3 v, uin
 static mark mark_of_mover(const artist *by, const kd_figure *figure) {
     const actor *owner = reel_actor(by->film, figure->owner);
     size_t rank = owner ? (size_t)(owner - by->film->actors) : by->film->actor_count;
-    mark made = outline_of(by, figure, hues[rank % (sizeof hues / sizeof *hues)]);
+    mark made = outline_of(by, figure, hues[rank % HUE_COUNT]);
     bool in_surface = owner && owner->has_surface;
     if (figure->type == KD_FIGURE_TRIANGLE && by->eye->is_planar) {
         made.colour = colour_mix(made.colour, WHITE, 0.72f);
@@ -103,9 +105,12 @@ static mark mark_of_mover(const artist *by, const kd_figure *figure) {
 
 // 2D
 
-// Scenery is painted twice: grown by a line in the colour of its edge, and then as it is.
-static void draw_flat_scenery(const artist *by, const kd_figure *figure, bool is_edge) {
-    uint32_t colour = figure->flags & KD_FIGURE_SENSOR ? SENSOR : is_edge ? SCENERY_EDGE : SCENERY;
+static uint32_t colour_of_scenery(const kd_figure *figure, bool is_edge) {
+    return figure->flags & KD_FIGURE_SENSOR ? SENSOR : is_edge ? SCENERY_EDGE : SCENERY;
+}
+
+// Scenery and bodies are painted twice: grown by a line in the colour of the edge, and then as they are.
+static void draw_outlined(const artist *by, const kd_figure *figure, uint32_t colour, bool is_edge) {
     float inset = is_edge ? 0 : 2 * by->pen;
     if (figure->type == KD_FIGURE_PLANE) {
         const camera *eye = by->eye;
@@ -131,6 +136,39 @@ static void draw_flat_scenery(const artist *by, const kd_figure *figure, bool is
         if (!(figure->flags & (uint32_t)KD_FIGURE_INNER_SIDE << i))
             sketch_add(by->page,
                        (mark){MARK_STROKE, LAYER_FLAT, colour, {whole.at[i], whole.at[(i + 1) % 3]}, radius});
+}
+
+// A body keeps its hue, which pales while it sleeps.
+static uint32_t colour_of_body(const kd_figure *figure, bool is_edge) {
+    uint32_t hue =
+        figure->flags & KD_FIGURE_PINNED ? SCENERY_EDGE : hues[kd_scramble(figure->id) % HUE_COUNT];
+    return is_edge ? colour_mix(hue, INK, 0.35f)
+                   : colour_mix(hue, WHITE, figure->flags & KD_FIGURE_ASLEEP ? 0.6f : 0.3f);
+}
+
+static bool is_spoke(const kd_figure *figure) {
+    return figure->type == KD_FIGURE_CAPSULE && figure->radius == 0;
+}
+
+// Returns the end of the body's figures.
+static const kd_figure *draw_body(const artist *by, const kd_figure *first, const kd_figure *end) {
+    const kd_figure *last = first;
+    for (; last < end && last->id == first->id; last++)
+        if (!is_spoke(last))
+            draw_outlined(by, last, colour_of_body(last, true), true);
+    for (const kd_figure *each = first; each < last; each++)
+        if (is_spoke(each))
+            sketch_add(by->page, outline_of(by, each, colour_of_body(each, true)));
+        else
+            draw_outlined(by, each, colour_of_body(each, false), false);
+    return last;
+}
+
+// A hinge or a weld is a dot, and any other a line.
+static void draw_joint(const artist *by, const kd_figure *figure) {
+    mark made = outline_of(by, figure, colour_mix(INK, STRAINED, kd_minf(figure->load, 1)));
+    made.radius = by->pen * (figure->type == KD_FIGURE_BALL ? 4 : 1.4f);
+    sketch_add(by->page, made);
 }
 
 static bool continues(const kd_figure *link, const kd_figure *next) {
@@ -161,11 +199,16 @@ static void compose_flat(const artist *by, figure_list drawn) {
     for (int pass = 0; pass < 2; pass++)
         for (const kd_figure *each = drawn.figures; each < end; each++)
             if (is_scenery(each))
-                draw_flat_scenery(by, each, pass == 0);
+                draw_outlined(by, each, colour_of_scenery(each, pass == 0), pass == 0);
+    for (const kd_figure *each = drawn.figures; each < end;)
+        each = kd_id_kind(each->id) == KD_KIND_BODY ? draw_body(by, each, end) : each + 1;
     for (const kd_figure *each = drawn.figures; each < end;)
         each = each->type == KD_FIGURE_CAPSULE ? fill_loop(by, each, end) : each + 1;
     for (const kd_figure *each = drawn.figures; each < end; each++) {
-        if (is_scenery(each))
+        kd_kind kind = kd_id_kind(each->id);
+        if (kind == KD_KIND_JOINT)
+            draw_joint(by, each);
+        if (kind == KD_KIND_JOINT || kind == KD_KIND_BODY || is_scenery(each))
             continue;
         mark made = mark_of_mover(by, each);
         bool is_lost_in_links = each->type == KD_FIGURE_BALL && made.radius <= by->pen;
