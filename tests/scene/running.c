@@ -54,3 +54,18 @@ void expect_refusal(const char *text, int line, int column, const char *words) {
                 "wanted %d:%d: %s\ngot %d:%d: %s", line, column, words, trouble.line, trouble.column,
                 trouble.message);
 }
+
+frame_row row_named(frame sampled, const char *name) {
+    for (size_t i = 0; i < sampled.count; i++)
+        if (strcmp(sampled.rows[i].name, name) == 0)
+            return sampled.rows[i];
+    ck_abort_msg("no row is named %s", name);
+    return (frame_row){0};
+}
+
+frame_row final_row(const char *text, const char *name) {
+    running run = start_text(text, NULL);
+    frame_row row = row_named(run_to_end(run), name);
+    stop_running(run);
+    return row;
+}

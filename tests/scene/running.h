@@ -22,5 +22,10 @@ void stop_running(running run);
 // Runs to the end, and gives the last state.
 frame run_to_end(running run);
 
+frame_row row_named(frame sampled, const char *name);
+
+// Runs a scene to its end. The row's own name does not outlast the call.
+frame_row final_row(const char *text, const char *name);
+
 // The scene is refused at this line and column, with these words in the message.
 void expect_refusal(const char *text, int line, int column, const char *words);

@@ -10,21 +10,6 @@
 #define TWO                                                                                                  \
     "objects:\n- {type: particle, name: a, pinned: true}\n- {type: particle, name: b, position: [1, 0]}\n"
 
-static frame_row row_named(frame sampled, const char *name) {
-    for (size_t i = 0; i < sampled.count; i++)
-        if (strcmp(sampled.rows[i].name, name) == 0)
-            return sampled.rows[i];
-    ck_abort_msg("no row is named %s", name);
-    return (frame_row){0};
-}
-
-static frame_row final_row(const char *text, const char *name) {
-    running run = start_text(text, NULL);
-    frame_row row = row_named(run_to_end(run), name);
-    stop_running(run);
-    return row;
-}
-
 static frame sample_at(running run, double time) {
     problem trouble;
     frame sampled;

@@ -155,6 +155,22 @@ static bool build_polygon(const building *site, const void *keys, kd_id *made) {
     return add_single(site, keys, KD_SHAPE_POLYGON, made);
 }
 
+// The library does not say which shape is at fault, so each is tried alone in a world of its own.
+static bool check_each_shape(const building *site, const kd_shape *shapes, const node *list) {
+    kd_world_def like = kd_world_get_def(site->world);
+    kd_world *trial;
+    if (!build_check(site, kd_world_create(&like, &trial)))
+        return false;
+    kd_body_def def = kd_body_default();
+    bool is_sound = true;
+    for (const node *each = list->first; each && is_sound; each = each->next) {
+        def.shape = *shapes++;
+        is_sound = check_status(kd_world_add_body(trial, &def, NULL), each, site->out);
+    }
+    kd_world_destroy(trial);
+    return is_sound;
+}
+
 static bool build_several(const building *site, const void *keys, kd_id *made) {
     const rigid_keys *given = keys;
     if (given->shapes.count == 0)
@@ -168,7 +184,11 @@ static bool build_several(const building *site, const void *keys, kd_id *made) {
     kd_body_def def = given->def;
     def.shapes = shapes;
     def.shape_count = (int)given->shapes.count;
-    return add(site, given, def, made);
+    if (add(site, given, def, made))
+        return true;
+    if (site->stage->dimensions == 2)
+        check_each_shape(site, shapes, given->shapes.source); // for a sharper complaint
+    return false;
 }
 
 static const key_table rigid_table = TABLE("every rigid body", NULL, rigid_key_list, &solid_table);

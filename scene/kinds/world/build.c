@@ -29,6 +29,7 @@ void staging_release(staging *stage) {
     free(stage->rows.items);
     free(stage->routes.items);
     free(stage->followers.items);
+    free(stage->eyelets.items);
 }
 
 // Refusals
@@ -103,19 +104,32 @@ bool build_check_room(const building *site, const char *key_name, double particl
 
 // Names
 
+bool build_check_count(const building *site, const key_list *names, size_t count) {
+    return names->count == count ||
+           complain(site->out, names->source->where, "'%s' must have %zu names, not %zu", names->source->key,
+                    count, names->count);
+}
+
+bool build_find_particle(const building *site, const node *name, kd_id *id) {
+    return names_find(&site->stage->names, name->text, name->where, id, site->out) &&
+           (kd_id_kind(*id) == KD_KIND_PARTICLE ||
+            complain(site->out, name->where,
+                     "'%.60s' is not a particle; name one, or a member of an object such as 'rope.0'",
+                     name->text));
+}
+
 bool build_find_particles(const building *site, const key_list *names, size_t count, kd_id *ids) {
-    if (names->count != count)
-        return complain(site->out, names->source->where, "'%s' must have %zu names, not %zu",
-                        names->source->key, count, names->count);
-    for (const node *item = names->source->first; item; item = item->next, ids++) {
-        if (!names_find(&site->stage->names, item->text, item->where, ids, site->out))
+    if (!build_check_count(site, names, count))
+        return false;
+    for (const node *item = names->source->first; item; item = item->next)
+        if (!build_find_particle(site, item, ids++))
             return false;
-        if (kd_id_kind(*ids) != KD_KIND_PARTICLE)
-            return complain(site->out, item->where,
-                            "'%.60s' is not a particle; name one, or a member of an object such as 'rope.0'",
-                            item->text);
-    }
     return true;
+}
+
+bool build_default_anchor(const building *site, const char *key_name, kd_id body, kd_vec3 *point) {
+    return build_has_key(site, key_name) ||
+           build_check(site, kd_world_point_from_local(site->world, body, (kd_vec3){0}, point));
 }
 
 bool build_add_row(const building *site, const char *name, kd_id id) {
@@ -143,7 +157,8 @@ bool build_add_member(const building *site, const char *ending, kd_id id) {
     const char *name = ending ? join(site, site->name, ".", ending)
                               : numbered(site, site->name, ".", site->stage->rows.count - site->first_row);
     return name &&
-           names_add(&site->stage->names, name, id, key_place(site->thing->source, "name"), site->out) &&
+           names_add(&site->stage->names, (named_thing){name, id}, key_place(site->thing->source, "name"),
+                     site->out) &&
            build_add_row(site, name, id);
 }
 
@@ -239,9 +254,12 @@ static bool build_one(building *site, size_t index) {
     site->name = given || !needs_name ? given : numbered(site, type->table.name, "", index);
     site->first_row = site->stage->rows.count;
     kd_id made = 0;
-    return (site->name || !needs_name) && type->build(site, site->thing->value, &made) &&
-           (!site->name || names_add(&site->stage->names, site->name, made,
-                                     key_place(site->thing->source, "name"), site->out));
+    if ((needs_name && !site->name) || !type->build(site, site->thing->value, &made))
+        return false;
+    named_thing whole = {site->name, made, .first_row = site->first_row,
+                         .copies = made ? 0 : site->stage->rows.count - site->first_row};
+    return !site->name ||
+           names_add(&site->stage->names, whole, key_place(site->thing->source, "name"), site->out);
 }
 
 bool staging_build(staging *stage, const kind_setup *setup, const key_list *things, problem *out) {

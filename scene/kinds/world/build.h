@@ -22,6 +22,11 @@ typedef struct follower {
     kd_vec3 spin; // which it keeps meanwhile
 } follower;
 
+// A particle that the scene made to hold a link to a body, and that goes when the body does.
+typedef struct eyelet {
+    kd_id particle, body;
+} eyelet;
+
 // A world, and what the scene knows of it.
 typedef struct staging {
     kd_world *world;
@@ -30,6 +35,7 @@ typedef struct staging {
     pile rows;      // of named_thing
     pile routes;    // of route
     pile followers; // of follower, in the order of their routes
+    pile eyelets;   // of eyelet
 } staging;
 
 void staging_release(staging *stage);
@@ -75,13 +81,13 @@ typedef struct body_keys {
     key_list pin;
 } body_keys;
 
-extern const key_table named_table, solid_table, body_table;
+extern const key_table named_table, solid_table, body_table, motor_table;
 extern const key no_keys[];
 extern const key name_item, point_item, triangle_item, collider_item; // what lists hold
 
 extern const thing_type particle_type, link_type, rope_type, cloth_type, angle_type, ragdoll_type, bend_type,
     volume_type, cluster_type, blob_type, jelly_type, disc_type, box_type, capsule_type, polygon_type,
-    body_type;
+    body_type, hinge_type, slider_type, weld_type, distance_type, anchor_type;
 
 bool staging_build(staging *stage, const kind_setup *setup, const key_list *things, problem *out);
 
@@ -100,8 +106,14 @@ bool build_check_apart(const building *site, const char *name, const char *const
 // Refuses, at this key, more particles than a scene may have.
 bool build_check_room(const building *site, const char *key_name, double particles);
 
+bool build_check_count(const building *site, const key_list *names, size_t count);
+bool build_find_particle(const building *site, const node *name, kd_id *id);
+
 // The particles that a list names, which must be `count` of them.
 bool build_find_particles(const building *site, const key_list *names, size_t count, kd_id *ids);
+
+// Unless the key is given, sets `point` to the body's position.
+bool build_default_anchor(const building *site, const char *key_name, kd_id body, kd_vec3 *point);
 
 bool build_add_row(const building *site, const char *name, kd_id id);
 

@@ -28,28 +28,39 @@ static bool grow(name_table *names) {
     return true;
 }
 
-bool names_add(name_table *names, const char *name, kd_id id, place where, problem *out) {
+bool names_add(name_table *names, named_thing thing, place where, problem *out) {
     if (2 * names->count >= names->room && !grow(names))
         return complain(out, where, "out of memory");
-    named_thing *slot = slot_of(names, name);
+    named_thing *slot = slot_of(names, thing.name);
     if (slot->name)
-        return complain(out, where, "the name '%.60s' is taken on line %d; choose another", name, slot->line);
-    *slot = (named_thing){name, id, where.line};
+        return complain(out, where, "the name '%.60s' is taken on line %d; choose another", thing.name,
+                        slot->line);
+    *slot = thing;
+    slot->line = where.line;
     names->count++;
     return true;
 }
 
-bool names_find(const name_table *names, const char *name, place where, kd_id *id, problem *out) {
-    *id = names->room ? slot_of(names, name)->id : 0;
-    if (*id)
-        return true;
+const named_thing *names_look_up(const name_table *names, const char *name, place where, problem *out) {
+    const named_thing *found = names->room ? slot_of(names, name) : NULL;
+    if (found && found->name)
+        return found;
     spelling search = {.word = name};
     for (size_t i = 0; i < names->room; i++)
         if (names->slots[i].name)
             spelling_offer(&search, names->slots[i].name);
     if (search.nearest)
-        return complain(out, where, "nothing is named '%.60s'; did you mean '%.60s'?", name, search.nearest);
-    return complain(out, where, "nothing is named '%.60s'; give the name of an object, or of a row", name);
+        complain(out, where, "nothing is named '%.60s'; did you mean '%.60s'?", name, search.nearest);
+    else
+        complain(out, where, "nothing is named '%.60s'; give the name of an object, or of a row", name);
+    return NULL;
+}
+
+bool names_find(const name_table *names, const char *name, place where, kd_id *id, problem *out) {
+    const named_thing *found = names_look_up(names, name, where, out);
+    *id = found ? found->id : 0;
+    return found && (*id || complain(out, where, "'%.60s' is repeated; name one of them, such as '%.60s.0'",
+                                     name, name));
 }
 
 void names_release(name_table *names) {

@@ -3,6 +3,7 @@
 #include "scene/kinds/world/repeat.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct particle_keys {
     solid_keys solid;
@@ -55,10 +56,16 @@ typedef struct link_keys {
     key_list between;
     kd_link_def def;
     float max_length;
+    kd_vec3 anchor, anchor_b;
 } link_keys;
 
 static const key link_key_list[] = {
-    {KEY(link_keys, between, KEY_LIST), .item = &name_item, .required = true, .doc = "Two particles."},
+    {KEY(link_keys, between, KEY_LIST), .item = &name_item, .required = true,
+     .doc = "Two particles or rigid bodies."},
+    {KEY(link_keys, anchor, KEY_VEC3), .derived = true,
+     .doc =
+         "If the first is a body, where it is held, in the world at the start. By default its `position`."},
+    {KEY(link_keys, anchor_b, KEY_VEC3), .derived = true, .doc = "The same for the second."},
     {KEY_IN(link_keys, def, length, KEY_FLOAT), .range = AT_LEAST(0),
      .doc = "By default, what it is at the start."},
     {KEY_IN(link_keys, def, min_length, KEY_FLOAT), .range = AT_LEAST(0),
@@ -80,6 +87,28 @@ static void preset_link(void *fields) {
     ((link_keys *)fields)->def = kd_link_default();
 }
 
+// The particle at one end: the one named, or a new one that is fixed to the body named.
+static bool find_end(const building *site, const node *name, const char *anchor_key, kd_vec3 anchor,
+                     kd_id *end) {
+    kd_id named;
+    if (!names_find(&site->stage->names, name->text, name->where, &named, site->out))
+        return false;
+    if (kd_id_kind(named) != KD_KIND_BODY)
+        return build_find_particle(site, name, end) &&
+               (!build_has_key(site, anchor_key) ||
+                complain(site->out, key_place(site->thing->source, anchor_key),
+                         "'%s' is a point of a body, and '%.60s' is a particle; remove it", anchor_key,
+                         name->text));
+    kd_particle_def def = kd_particle_default();
+    def.position = anchor;
+    eyelet *added = pile_push(&site->stage->eyelets, sizeof *added, site->out);
+    if (!added || !build_default_anchor(site, anchor_key, named, &def.position) ||
+        !build_check(site, kd_world_add_particle(site->world, &def, end)))
+        return false;
+    *added = (eyelet){*end, named};
+    return build_check(site, kd_particle_attach(site->world, *end, named));
+}
+
 static bool build_link(const building *site, const void *keys, kd_id *made) {
     const link_keys *given = keys;
     kd_link_def def = given->def;
@@ -92,14 +121,14 @@ static bool build_link(const building *site, const void *keys, kd_id *made) {
     } else if (has_least && !has_length) {
         def.length = INFINITY;
     }
-    kd_id ends[2];
-    if (!build_find_particles(site, &given->between, 2, ends))
+    const node *names = given->between.source;
+    if (!build_check_count(site, &given->between, 2))
         return false;
-    if (ends[0] == ends[1])
-        return build_refuse(site, "between", "a link needs two different particles");
-    def.a = ends[0];
-    def.b = ends[1];
-    return build_check(site, kd_world_add_link(site->world, &def, made));
+    if (strcmp(names->first->text, names->last->text) == 0)
+        return build_refuse(site, "between", "a link needs two different ends");
+    return find_end(site, names->first, "anchor", given->anchor, &def.a) &&
+           find_end(site, names->last, "anchor_b", given->anchor_b, &def.b) &&
+           build_check(site, kd_world_add_link(site->world, &def, made));
 }
 
 const thing_type link_type = {

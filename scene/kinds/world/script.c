@@ -12,7 +12,8 @@
 typedef struct action_keys {
     double time;
     key_list targets;
-    kd_vec3 impulse;
+    kd_vec3 impulse, point;
+    kd_motor motor;
     kd_explosion_def explosion;
     kd_cut_def cut;
 } action_keys;
@@ -22,12 +23,13 @@ typedef struct action_type {
     kd_status (*perform)(kd_world *world, const action_keys *keys, kd_id target);
 } action_type;
 
-// One action on one target.
+// One action on what one name stands for.
 typedef struct cue {
     double step;
     size_t order;
     const key_variant *action;
-    kd_id target; // 0 if the action has none
+    const named_thing *targets; // NULL if the action has none
+    size_t target_count;
 } cue;
 
 static const key timed_key_list[] = {
@@ -38,12 +40,19 @@ static const key timed_key_list[] = {
 
 static const key aimed_key_list[] = {
     {KEY(action_keys, targets, KEY_LIST), .item = &name_item, .required = true,
-     .doc = "Names. An object stands for all its particles. What is gone by then is passed over."},
+     .doc = "Names. An object stands for all its particles or copies. What is gone by then is passed over."},
     {0},
 };
 
 static const key impulse_key_list[] = {
     {KEY(action_keys, impulse, KEY_VEC3), .required = true, .doc = "In N s, for each target."},
+    {KEY(action_keys, point, KEY_VEC3), .derived = true,
+     .doc = "Where in the world it strikes a rigid body. By default at its centre of mass."},
+    {0},
+};
+
+static const key drive_key_list[] = {
+    {KEY(action_keys, motor, KEY_MAP), .table = &motor_table, .required = true, .doc = "The new one."},
     {0},
 };
 
@@ -72,6 +81,7 @@ static void preset_action(void *fields) {
     action_keys *keys = fields;
     keys->explosion = kd_explosion_default();
     keys->cut = kd_cut_default();
+    keys->point.x = NAN; // which no scene can give
 }
 
 static kd_status explode(kd_world *world, const action_keys *keys, kd_id target) {
@@ -85,7 +95,17 @@ static kd_status cut(kd_world *world, const action_keys *keys, kd_id target) {
 }
 
 static kd_status push(kd_world *world, const action_keys *keys, kd_id target) {
-    return kd_world_apply_impulse(world, target, keys->impulse);
+    return isnan(keys->point.x) ? kd_world_apply_impulse(world, target, keys->impulse)
+                                : kd_world_apply_impulse_at(world, target, keys->impulse, keys->point);
+}
+
+static kd_status drive(kd_world *world, const action_keys *keys, kd_id target) {
+    return kd_world_set_joint_motor(world, target, keys->motor);
+}
+
+static kd_status detach(kd_world *world, const action_keys *keys, kd_id target) {
+    (void)keys;
+    return kd_particle_detach(world, target);
 }
 
 static kd_status pin(kd_world *world, const action_keys *keys, kd_id target) {
@@ -117,15 +137,16 @@ static const action_type
     pin_type = {ACTION_TABLE("pin", "Holds things where they are.", no_keys, &aimed_table), pin},
     unpin_type = {ACTION_TABLE("unpin", "Lets pins go, at the velocity they have.", no_keys, &aimed_table),
                   unpin},
+    drive_type = {ACTION_TABLE("drive", "Changes the motors of joints.", drive_key_list, &aimed_table),
+                  drive},
+    detach_type = {ACTION_TABLE("detach", "Frees particles from the bodies that they are anchored to.",
+                                no_keys, &aimed_table),
+                   detach},
     remove_type = {ACTION_TABLE("remove", "Removes things of any type.", no_keys, &aimed_table), take_out};
 
-static const key_table *const action_types[] = {&explode_type.table,
-                                                &cut_type.table,
-                                                &impulse_type.table,
-                                                &pin_type.table,
-                                                &unpin_type.table,
-                                                &remove_type.table,
-                                                NULL};
+static const key_table *const action_types[] = {&explode_type.table, &cut_type.table,    &impulse_type.table,
+                                                &pin_type.table,     &unpin_type.table,  &drive_type.table,
+                                                &detach_type.table,  &remove_type.table, NULL};
 
 const key action_item = {"action", KEY_VARIANT, .tag = "type", .variants = action_types};
 
@@ -145,8 +166,12 @@ static bool add_cues(script *play, const key_variant *action, problem *out) {
         return true;
     }
     for (const node *name = keys->targets.source->first; name; name = name->next, next.order++) {
-        if (!names_find(&play->stage->names, name->text, name->where, &next.target, out))
+        const named_thing *named = names_look_up(&play->stage->names, name->text, name->where, out);
+        if (!named)
             return false;
+        next.targets =
+            named->copies ? (const named_thing *)play->stage->rows.items + named->first_row : named;
+        next.target_count = named->copies ? named->copies : 1;
         play->cues[play->cue_count++] = next;
     }
     return true;
@@ -167,15 +192,29 @@ bool script_read(script *play, const kind_setup *setup, const key_list *actions,
     return true;
 }
 
-static bool perform(const cue *due, kd_world *world, problem *out) {
+static kd_status remove_loose_eyelets(const staging *stage, kd_world *world) {
+    const eyelet *all = stage->eyelets.items;
+    kd_status status = KD_OK;
+    for (size_t i = 0; i < stage->eyelets.count && !status; i++)
+        if (!kd_world_has(world, all[i].body) && kd_world_has(world, all[i].particle))
+            status = kd_world_remove(world, all[i].particle);
+    return status;
+}
+
+static bool perform(const staging *stage, const cue *due, kd_world *world, problem *out) {
     const action_type *type = (const action_type *)due->action->table;
-    return (due->target && !kd_world_has(world, due->target)) ||
-           check_status(type->perform(world, due->action->value, due->target), due->action->source, out);
+    kd_status status = due->targets ? KD_OK : type->perform(world, due->action->value, 0);
+    for (size_t i = 0; due->targets && i < due->target_count && !status; i++)
+        if (kd_world_has(world, due->targets[i].id))
+            status = type->perform(world, due->action->value, due->targets[i].id);
+    if (!status && type == &remove_type)
+        status = remove_loose_eyelets(stage, world);
+    return check_status(status, due->action->source, out);
 }
 
 bool script_rehearse(const script *play, kd_world *world, problem *out) {
     for (size_t i = 0; i < play->cue_count; i++)
-        if (!perform(&play->cues[i], world, out))
+        if (!perform(play->stage, &play->cues[i], world, out))
             return false;
     return true;
 }
@@ -190,7 +229,7 @@ static bool perform_due(const script *play, kd_world *world, double step, proble
             end = middle;
     }
     for (; first < play->cue_count && play->cues[first].step == step; first++)
-        if (!perform(&play->cues[first], world, out))
+        if (!perform(play->stage, &play->cues[first], world, out))
             return false;
     return true;
 }

@@ -1,4 +1,4 @@
-// The scene kind `world`: a row for each particle.
+// The scene kind `world`: a row for each particle and rigid body.
 #include "scene/kinds/world/keys.h"
 #include "scene/kinds/world/script.h"
 
@@ -72,6 +72,7 @@ static void describe(const world_scene *scene, const world_keys *keys, simulatio
     }
     info->tally_names[0] = "awake";
     info->tally_names[1] = "broken_links";
+    info->tally_names[2] = "broken_joints";
 }
 
 static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
@@ -112,6 +113,7 @@ static simulation_progress progress(const void *self) {
     simulation_progress now = framed_progress(self);
     now.tallies[0] = (uint64_t)stats.awake;
     now.tallies[1] = (uint64_t)stats.broken_links;
+    now.tallies[2] = (uint64_t)stats.broken_joints;
     return now;
 }
 
@@ -188,7 +190,8 @@ static uint64_t hash(const void *self) {
 
 const kind world_kind = {
     .table = {.name = "world",
-              .doc = "Particles and what joins them, among colliders. `dt` is 1/60 unless given.",
+              .doc =
+                  "Particles, rigid bodies and what joins them, among colliders. `dt` is 1/60 unless given.",
               .keys = world_key_list,
               .size = sizeof(world_keys),
               .base = &common_table,
