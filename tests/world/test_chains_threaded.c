@@ -321,7 +321,8 @@ TEST(an_overloaded_rope_snaps_once_at_its_weakest_link) {
 
         EXPECT_OK(kd_world_set_pinned(r.world, below, true)); // what is left can still break
         run_for(r.world, 0.5);
-        EXPECT(distance_between(r.world, below, load) > 0.5f);
+        EXPECT(kd_world_get_stats(r.world).broken_links == 2 &&
+               distance_between(r.world, below, load) > 0.5f);
         kd_world_destroy(r.world);
     }
 }

@@ -100,11 +100,30 @@ TEST(balls_put_down_in_one_place_part_gently) {
             EXPECT(distance_from(world, balls[i], (kd_vec3){0}) <= fmin(3.01 * step * DT, 1));
     }
     for (int i = 0; i < 20; i++) {
-        EXPECT_NEAR(v3_length(motion_of(world, balls[i]).velocity), 0, 0.3); // a tenth of the parting speed
+        EXPECT_NEAR(v3_length(motion_of(world, balls[i]).velocity), 0, 0.1);
         for (int k = 0; k < i; k++)
             EXPECT(distance_between(world, balls[i], balls[k]) > 0.198f);
     }
     kd_world_destroy(world);
+}
+
+TEST(a_crowd_put_down_overlapping_gains_no_speed) {
+    for (int falling = 0; falling < 2; falling++) {
+        kd_world *world = falling ? make_world(def_in(2)) : weightless_world(2);
+        put_floor(world);
+        kd_id balls[100];
+        for (int i = 0; i < 100; i++) {
+            kd_vec3 at = {0.6f * fmodf(0.7549f * (float)i, 1), 0.1f + 0.6f * fmodf(0.5698f * (float)i, 1)};
+            balls[i] = put_ball(world, ball_at(at, 0.1f));
+        }
+        for (int step = 0; step < (falling ? 60 : 240); step++) {
+            run_for(world, DT);
+            for (int i = 0; i < 100; i++)
+                EXPECT_NEAR(v3_length(motion_of(world, balls[i]).velocity), 0, falling ? 3 : 0.001);
+        }
+        EXPECT(falling || awake_in(world) == 0);
+        kd_world_destroy(world);
+    }
 }
 
 TEST(a_heap_sleeps_and_wakes_when_its_support_goes) {

@@ -89,7 +89,7 @@ static float distance_now(const kd_world *world, const neighbours *pair) {
 // An overlap that the last step left is a load being borne, and must push back in full.
 static float forgiven_at_start(const kd_world *world, const neighbours *pair) {
     float overlap = -distance_now(world, pair);
-    if (overlap <= kd_slop(world))
+    if (overlap <= 0)
         return 0;
     const kd_solid *solids = world->nearby.solids;
     const kd_touch *touch = kd_find_touch(world, solids[pair->solids.a].thing, solids[pair->solids.b].thing);
@@ -210,13 +210,13 @@ void kd_crowd_before_easing(const kd_world *world, kd_crowd *crowd) {
     }
 }
 
-// Under a load it only shrinks, or a heap would pass it round for ever.
+// Under a load it also wears away, or a heap would pass it round for ever.
 void kd_crowd_after_easing(const kd_world *world, kd_crowd *crowd) {
     float little = kd_slop(world) / 16;
     for (uint32_t i = 0; i < crowd->count; i++) {
         neighbours *pair = &crowd->neighbours[i];
         float rest = -distance_now(world, pair) - pair->borne;
-        pair->forgiven = kd_maxf(pair->borne > little ? kd_minf(rest, pair->forgiven - little) : rest, 0);
+        pair->forgiven = kd_maxf(pair->borne > little ? rest - little / 4 : rest, 0);
     }
 }
 
