@@ -165,7 +165,7 @@ TEST(refusals_point_at_their_cause) {
     expect_refusal(FALLING "- {type: polygon, vertices: [[0, 0], [1, 1], [1, 0], [0, 1]]}", 4, 3, "crosses");
     expect_refusal(FALLING "- {type: body, shapes: []}", 4, 24, "empty");
     expect_refusal(FALLING "- {type: body, shapes: [{type: disc, radius: 1},\n {type: box, size: [0, 1]}]}",
-                   5, 20, "size");
+                   5, 2, "no area");
     expect_refusal(FALLING "- {type: particle, repeat: {grid: [2, 2]}}", 4, 28, "'spacing'");
     expect_refusal(FALLING "- {type: particle, repeat: {spacing: [2, 2]}}", 4, 28, "'grid' or 'pyramid'");
     expect_refusal(FALLING "- {type: particle, repeat: {pyramid: 1e9, spacing: [1, 1]}}", 4, 28, "limit");
