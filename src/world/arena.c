@@ -35,7 +35,20 @@ void kd_arena_release(kd_arena *arena) {
     }
 }
 
+// A demand that creeps up would leave a trail of blocks, each just too small. If the new block is refused,
+// the next take asks again.
+static void merge_blocks(kd_arena *arena) {
+    size_t used = 0, least = arena->blocks->size;
+    for (const kd_arena_block *block = arena->blocks; block; block = block->next)
+        used += block->used;
+    kd_arena_release(arena);
+    arena->reserved = 0;
+    arena->blocks = new_block(arena, used + used / 8 > least ? used + used / 8 : least);
+}
+
 void kd_arena_rewind(kd_arena *arena) {
+    if (arena->blocks && arena->blocks->next)
+        merge_blocks(arena);
     for (kd_arena_block *block = arena->blocks; block; block = block->next)
         block->used = 0;
     arena->failed = false;
@@ -46,7 +59,7 @@ static kd_arena_block *block_with_room(kd_arena *arena, size_t bytes) {
     for (; *link; link = &(*link)->next)
         if ((*link)->size - (*link)->used >= bytes)
             return *link;
-    size_t generous = arena->reserved / 4;
+    size_t generous = arena->reserved / 8;
     *link = new_block(arena, bytes > generous ? bytes : generous);
     arena->growths += *link != NULL;
     return *link;
