@@ -150,7 +150,7 @@ kd_status kd_load_impulses(kd_world *world, kd_impulse_solver *solver) {
     uint32_t count = solver->rigid->manifolds.count;
     kd_bond *pairs = KD_TAKE(memory, kd_bond, count);
     uint8_t *traits = KD_TAKE(memory, uint8_t, count);
-    solver->warmth = KD_TAKE(memory, kd_warmth, solver->rigid->state_count);
+    solver->warmth = KD_TAKE(memory, kd_warmth, solver->rigid->state_count + KD_BATCH);
     if (memory->failed)
         return kd_out_of_memory();
     read_traits(solver, pairs, traits);

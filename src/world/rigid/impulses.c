@@ -7,8 +7,6 @@
 
 #include "world/state.h"
 
-#include <string.h>
-
 // A contact's natural frequency times the substep. Passes cannot carry a stiffer one through a tall stack.
 #define RADIANS_A_SUBSTEP 1.4f
 #define DAMPING_RATIO 4.0f
@@ -29,50 +27,23 @@ static kd_status prepare_impulses(kd_world *world, void *self) {
     return kd_list_bounces(step, &solver->bounces);
 }
 
-// On the first record of a state, whose fourth float is the angle.
-static inline void add_twist(void *to, float scale, const void *from) {
-    const float scales[4] = {scale, scale, scale, 0};
-    float sum[4], more[4];
-    memcpy(sum, to, sizeof sum);
-    memcpy(more, from, sizeof more);
-    for (int i = 0; i < 4; i++)
-        sum[i] += scales[i] * more[i];
-    memcpy(to, sum, sizeof sum);
+static const kd_impulse_kernels *kernels_of(const kd_world *world) {
+    return KD_WIDE_SELECT(kd_impulses, world->host.simd);
 }
 
-static void warm_up(uint32_t begin, uint32_t end, void *context) {
-    const kd_impulse_solver *solver = context;
-    kd_body_state *states = solver->rigid->states;
-    kd_warmth *warmth = solver->warmth;
-    for (uint32_t i = begin; i < end; i++)
-        add_twist(&states[i], 1, &warmth[i]);
-}
-
-// Taking the motion out before a pass, and adding it after, leaves in what the pass did.
-static inline void count_motion(const kd_impulse_solver *solver, uint32_t begin, uint32_t end, float sign) {
-    const kd_body_state *states = solver->rigid->states;
-    kd_warmth *warmth = solver->warmth;
-    for (uint32_t i = begin; i < end; i++)
-        add_twist(&warmth[i], sign, &states[i]);
-}
-
-static void open_account(uint32_t begin, uint32_t end, void *solver) {
-    count_motion(solver, begin, end, -1);
-}
-
-static void close_account(uint32_t begin, uint32_t end, void *solver) {
-    count_motion(solver, begin, end, 1);
+static void visit_bodies(const kd_world *world, kd_impulse_solver *solver, kd_range_fn *kernel) {
+    kd_share_work(world, (solver->rigid->body_count + KD_BATCH - 1) / KD_BATCH,
+                  BODIES_WORTH_A_THREAD / KD_BATCH, kernel, solver);
 }
 
 static void start_warm(kd_world *world, void *self) {
     (void)self;
-    const kd_rigid_step *rigid = &world->step.rigid;
-    kd_impulse_solver *solver = rigid->impulses;
+    kd_impulse_solver *solver = world->step.rigid.impulses;
     if (!solver)
         return;
     kd_slide_apart(&world->step, &solver->parting);
     kd_bounce_bodies(world, &solver->bounces);
-    kd_share_work(world, rigid->body_count, BODIES_WORTH_A_THREAD, warm_up, solver);
+    visit_bodies(world, solver, kernels_of(world)->warm_up);
 }
 
 static void make_pass(const kd_world *world, kd_impulse_solver *solver, kd_range_fn *wide,
@@ -84,7 +55,7 @@ static void make_pass(const kd_world *world, kd_impulse_solver *solver, kd_range
                           .softness = kd_softness_of(RADIANS_A_SUBSTEP / h, DAMPING_RATIO, h),
                           .per_h = 1 / h,
                           .parting_speed = settings->parting_speed * settings->units_per_metre};
-    kd_share_work(world, solver->rigid->body_count, BODIES_WORTH_A_THREAD, open_account, solver);
+    visit_bodies(world, solver, kernels_of(world)->open_account);
     for (int colour = 0; first[colour] < solver->colouring.batch_count; colour++) {
         uint32_t count = first[colour + 1] - first[colour];
         run.batches = solver->batches + first[colour];
@@ -93,19 +64,19 @@ static void make_pass(const kd_world *world, kd_impulse_solver *solver, kd_range
         else
             kd_share_work(world, count, BATCHES_WORTH_A_THREAD, wide, &run);
     }
-    kd_share_work(world, solver->rigid->body_count, BODIES_WORTH_A_THREAD, close_account, solver);
+    visit_bodies(world, solver, kernels_of(world)->close_account);
 }
 
 static void push_apart(kd_world *world, void *self) {
     if (world->step.rigid.impulses)
-        make_pass(world, self, KD_WIDE_SELECT(kd_impulses, world->host.simd)->push, kd_impulses_0.push);
+        make_pass(world, self, kernels_of(world)->push, kd_impulses_0.push);
 }
 
 static void relax_contacts(kd_world *world, void *self) {
     kd_impulse_solver *solver = self;
     if (!world->step.rigid.impulses)
         return;
-    make_pass(world, solver, KD_WIDE_SELECT(kd_impulses, world->host.simd)->relax, kd_impulses_0.relax);
+    make_pass(world, solver, kernels_of(world)->relax, kd_impulses_0.relax);
     kd_note_motion_before_kick(&world->step, &solver->bounces);
 }
 

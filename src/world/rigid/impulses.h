@@ -47,10 +47,14 @@ typedef struct kd_impulse_run {
     float per_h, parting_speed;
 } kd_impulse_run;
 
-// Both take a kd_impulse_run, and count in batches.
 typedef struct kd_impulse_kernels {
+    // These take a kd_impulse_run, and count in batches.
     kd_range_fn *push;  // before the drift: holds bodies apart, and removes overlap
     kd_range_fn *relax; // after it: takes back the speed that this gave them
+
+    // These take the kd_impulse_solver, and count in groups of KD_BATCH states. Taking the motion out of the
+    // warmth before a pass, and adding it after, leaves in what the pass did.
+    kd_range_fn *warm_up, *open_account, *close_account;
 } kd_impulse_kernels;
 
 KD_WIDE_DECLARE(kd_impulse_kernels, kd_impulses);
@@ -123,7 +127,7 @@ typedef struct kd_impulse_solver {
     kd_colouring colouring;
     uint32_t *place_of; // by manifold: batch * KD_BATCH + lane
     kd_impulse_batch *batches;
-    kd_warmth *warmth; // by state
+    kd_warmth *warmth; // by state, and to the end of a group
     kd_bounces bounces;
     kd_parting parting;
 } kd_impulse_solver;

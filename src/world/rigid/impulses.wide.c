@@ -15,6 +15,8 @@ typedef struct contact_lanes {
     wide_float load;   // the normal impulse of both points
 } contact_lanes;
 
+static const uint32_t in_order[KD_BATCH] = {0, 1, 2, 3, 4, 5, 6, 7};
+
 #define AT(field) wf_load((field) + lane)
 
 KD_WIDE_INLINE void fetch(contact_lanes *contact, const kd_impulse_batch *batch, uint32_t lane,
@@ -103,7 +105,6 @@ KD_WIDE_INLINE void put_back(const wide_body *body, const uint32_t *index, unsig
         wq_scatter_by(states, index, 1, records);
         return;
     }
-    static const uint32_t in_order[KD_BATCH] = {0, 1, 2, 3, 4, 5, 6, 7};
     float lanes[FLOAT_LANES][4];
     wq_scatter(lanes, in_order, records);
     for (int i = 0; i < FLOAT_LANES; i++)
@@ -157,4 +158,31 @@ static void relax(uint32_t begin, uint32_t end, void *context) {
     solve_range(*(const kd_impulse_run *)context, begin, end, false);
 }
 
-const kd_impulse_kernels KD_WIDE_NAME(kd_impulses) = {push, relax};
+// Adds a multiple of each record to another, but for their last floats. The strides are in floats.
+KD_WIDE_INLINE void add_twists(void *to, size_t to_stride, float scale, const void *from, size_t from_stride,
+                               uint32_t begin, uint32_t end) {
+    wide_quads scales = wq_gather_by((const float[]){scale, scale, scale, 0}, in_order, 0);
+    for (size_t i = (size_t)begin * KD_BATCH; i < (size_t)end * KD_BATCH; i += FLOAT_LANES) {
+        float *sums = (float *)to + i * to_stride;
+        wide_quads more =
+            wq_mul(scales, wq_gather_by((const float *)from + i * from_stride, in_order, from_stride));
+        wq_scatter_by(sums, in_order, to_stride, wq_add(wq_gather_by(sums, in_order, to_stride), more));
+    }
+}
+
+static void warm_up(uint32_t begin, uint32_t end, void *context) {
+    const kd_impulse_solver *solver = context;
+    add_twists(solver->rigid->states, KD_STATE_FLOATS, 1, solver->warmth, 4, begin, end);
+}
+
+static void open_account(uint32_t begin, uint32_t end, void *context) {
+    const kd_impulse_solver *solver = context;
+    add_twists(solver->warmth, 4, -1, solver->rigid->states, KD_STATE_FLOATS, begin, end);
+}
+
+static void close_account(uint32_t begin, uint32_t end, void *context) {
+    const kd_impulse_solver *solver = context;
+    add_twists(solver->warmth, 4, 1, solver->rigid->states, KD_STATE_FLOATS, begin, end);
+}
+
+const kd_impulse_kernels KD_WIDE_NAME(kd_impulses) = {push, relax, warm_up, open_account, close_account};
