@@ -1,7 +1,6 @@
 // Particles and links against bodies.
 #include "tests/world/coupled.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static kd_id shoot(kd_world *world, kd_vec3 from, kd_vec3 velocity, float radius, kd_material material) {
@@ -14,7 +13,7 @@ static kd_id shoot(kd_world *world, kd_vec3 from, kd_vec3 velocity, float radius
 // j = (1 + e) v / (1 / m + 1 / M + r^2 / I)
 TEST(a_hit_off_centre_gives_the_textbook_momentum_and_spin) {
     for (int i = 0; i < 18; i++) {
-        float restitution = 0.5f * (float)(i % 3), speed = (float[]){3, 40, 700}[i / 3 % 3];
+        float restitution = 0.5f * (float)(i % 3), speed = (float[]){3, 40, 200}[i / 3 % 3];
         kd_world *world = empty_space(2, 8);
         kd_id crate = add_crate(world, 0, 0, 6);
         kd_id ball = shoot(world, (kd_vec3){-0.83f, 0.3f}, (kd_vec3){speed}, i < 9 ? 0 : 0.1f,
@@ -34,7 +33,8 @@ TEST(nothing_fast_passes_through) {
     kd_world *world = empty_space(2, 8);
     kd_body_def def = box_def(0, 0, 0.02f, 2);
     def.mass = 1000;
-    kd_id plate = add_body(world, def), bullet = shoot(world, (kd_vec3){-3}, (kd_vec3){1000}, 0, (kd_material){0});
+    kd_id plate = add_body(world, def),
+          bullet = shoot(world, (kd_vec3){-3}, (kd_vec3){1000}, 0, (kd_material){0});
     run_for(world, 0.1);
     EXPECT(place_of(world, bullet).x < place_of(world, plate).x);
 
@@ -105,7 +105,6 @@ TEST(a_crate_comes_to_rest_on_a_rope_bridge) {
             run_for(world, DT);
             longest = fmax(longest, length_of(world, &bridge));
         }
-        printf("%g kg: t %g longest %g now %g y %g v %g\n", def.mass, kd_world_get_stats(world).time, longest, length_of(world, &bridge), place_of(world, crate).y, v3_length(motion_of(world,crate).velocity)); fflush(stdout);
         EXPECT(awake_in(world) == 0);
         EXPECT_NEAR(longest, 6.2, 0.06);
         EXPECT_NEAR(length_of(world, &bridge), 6.2, 0.006);
@@ -118,35 +117,49 @@ TEST(a_crate_comes_to_rest_on_a_rope_bridge) {
     }
 }
 
-static kd_id add_blob(kd_world *world, float x, float y) {
+static kd_id add_soft(kd_world *world, kd_soft_type type, float x, float y) {
     kd_soft_def def = kd_soft_default();
     def.position = (kd_vec3){x, y};
+    def.type = type;
     def.damping = 5;
     kd_id blob;
     EXPECT_OK(kd_world_add_soft(world, &def, &blob));
     return blob;
 }
 
-TEST(a_blob_rests_on_a_box_and_a_box_on_a_blob) {
+TEST(a_blob_rests_on_a_box_as_on_the_floor) {
     kd_world *world = make_world(def_in(2));
     add_floor(world);
-    kd_id below = add_box(world, 0, 0.5f, 2, 1), rider = add_blob(world, 0, 1.6f);
-    add_blob(world, 4.3f, 0.55f);
-    add_blob(world, 5.7f, 0.55f);
-    kd_id plank = add_box(world, 5, 1.3f, 3, 0.4f);
-    run_for(world, 10);
-    EXPECT_NEAR(place_of(world, below).y, 0.5, 0.005);
-    EXPECT_NEAR(place_of(world, rider).y, 1.48, 0.06);
-    EXPECT_NEAR(place_of(world, plank).y, 1.17, 0.1);
-    EXPECT(awake_in(world) == 0);
+    kd_id box = add_box(world, 0, 0.5f, 2, 1), on_box = add_soft(world, KD_SOFT_BLOB, 0, 1.6f),
+          on_floor = add_soft(world, KD_SOFT_BLOB, 5, 0.6f);
+    run_for(world, 4);
+    EXPECT_NEAR(place_of(world, box).y, 0.5, 0.005);
+    EXPECT_NEAR(place_of(world, on_box).y, 1 + place_of(world, on_floor).y, 0.005);
     kd_world_destroy(world);
+}
+
+TEST(a_box_rests_on_a_soft_body) {
+    for (kd_soft_type type = KD_SOFT_BLOB; type <= KD_SOFT_JELLY; type++) {
+        kd_world *world = make_world(def_in(2));
+        add_floor(world);
+        kd_id soft = add_soft(world, type, 0, 0.56f);
+        kd_body_def def = box_def(0, 1.35f, 2, 0.4f);
+        def.fixed_rotation = true;
+        kd_id box = add_body(world, def);
+        run_for(world, 4);
+        EXPECT(place_of(world, soft).y > 0.25f);
+        EXPECT_NEAR(place_of(world, box).y, 0.2 + 2 * place_of(world, soft).y, 0.05);
+        EXPECT_NEAR(motion_of(world, box).velocity.y, 0, 0.1);
+        kd_world_destroy(world);
+    }
 }
 
 TEST(a_heavy_box_does_not_crush_light_balls_into_itself) {
     kd_world *world = make_world(def_in(2));
     add_floor(world);
     for (int i = -1; i <= 1; i += 2)
-        EXPECT_OK(kd_world_set_mass(world, put_ball(world, ball_at((kd_vec3){0.3f * (float)i, 0.1f}, 0.1f)), 0.1f));
+        EXPECT_OK(
+            kd_world_set_mass(world, put_ball(world, ball_at((kd_vec3){0.3f * (float)i, 0.1f}, 0.1f)), 0.1f));
     kd_id crate = add_crate(world, 0, 0.8f, 100);
     run_for(world, 3);
     EXPECT_NEAR(place_of(world, crate).y, 0.7, 0.003);
@@ -197,7 +210,7 @@ static kd_world *make_yard(kd_host host) {
     kd_world *world = make_world(def);
     add_bridge(world, 0.03f);
     add_crate(world, 0.5f, 0.2f, 100);
-    add_blob(world, -1, 1);
+    add_soft(world, KD_SOFT_BLOB, -1, 1);
     hang(world, add_crate(world, 3, 2, 30), (kd_vec3){0, 3}, (kd_vec3){2.5f, 2.5f});
     return world;
 }

@@ -4,10 +4,6 @@
 #include "kickdrift/world/bodies.h"
 #include "world/check.h"
 
-static bool is_anchor_of(const kd_particle *particle, uint32_t body) {
-    return particle->flags & KD_ANCHOR && particle->body == body;
-}
-
 void kd_seat_anchor(const kd_world *world, kd_particle *anchor) {
     const kd_body *body = kd_body_at(world, anchor->body);
     const kd_particle *core = kd_core_of(world, anchor->body);
@@ -40,9 +36,9 @@ void kd_refit_anchors(kd_world *world, uint32_t body) {
         return;
     uint32_t count = 0;
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
-        count += is_anchor_of(kd_particle_at(world, index), body);
+        count += kd_is_anchor_of(kd_particle_at(world, index), body);
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
-        if (is_anchor_of(kd_particle_at(world, index), body))
+        if (kd_is_anchor_of(kd_particle_at(world, index), body))
             refit(world, index, count);
     if (count == 0)
         kd_body_at(world, body)->flags &= ~KD_BODY_ANCHORED;
@@ -62,7 +58,7 @@ static void set_free(kd_world *world, uint32_t index) {
 void kd_free_anchors(kd_world *world, uint32_t body) {
     if (kd_body_at(world, body)->flags & KD_BODY_ANCHORED)
         KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
-            if (is_anchor_of(kd_particle_at(world, index), body))
+            if (kd_is_anchor_of(kd_particle_at(world, index), body))
                 set_free(world, index);
 }
 

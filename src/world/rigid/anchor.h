@@ -7,6 +7,10 @@
 
 #include "world/rigid/body.h"
 
+static inline bool kd_is_anchor_of(const kd_particle *particle, uint32_t body) {
+    return particle->flags & KD_ANCHOR && particle->body == body;
+}
+
 // After a body's pose, velocity, mass or pin was changed from outside a step.
 void kd_refit_anchors(kd_world *world, uint32_t body);
 

@@ -166,6 +166,8 @@ static float settle(kd_world *world, kd_coupling *all, kd_brush *brush) {
     // What was put down overlapping parts no faster than the settings allow.
     const kd_settings *settings = &world->contents.settings;
     float most = settings->parting_speed * settings->units_per_metre * step->h + 2 * way.approach.slop;
+    if (all->bearers[brush->state].ballast > 0) // part of the push then stays with the body as speed
+        most = kd_minf(most, KD_DEEP * kd_skin(world));
     hit.depth -= kd_maxf(-at_first.distance - most, 0);
     if (!(hit.depth > 0))
         return 0;

@@ -1,4 +1,5 @@
 // Which particles and links may touch which bodies in a step.
+#include "world/rigid/anchor.h"
 #include "world/rigid/coupling.h"
 #include "world/rigid/survey.h"
 
@@ -6,16 +7,24 @@
 #define LEEWAY_SKINS 4
 #define LEEWAY_OF_TRAVEL 0.25f
 
+static bool is_tied(const kd_world *world, uint32_t body, uint32_t particle) {
+    KD_FOR_EACH_LINK (link, world, particle)
+        if (kd_is_anchor_of(kd_particle_at(world, kd_other_end(kd_link_at(world, link), particle)), body))
+            return true;
+    return false;
+}
+
 static bool may_meet(const kd_world *world, uint32_t body, const kd_solid *solid) {
     const kd_particle *core = kd_core_of(world, body);
     uint32_t all = core->flags;
     for (int end = 0; end < 2; end++) {
         const kd_particle *particle = kd_particle_at(world, solid->ends[end]);
-        if (particle->flags & KD_ANCHOR && particle->body == body)
+        if (kd_is_anchor_of(particle, body))
             return false;
         all &= particle->flags;
     }
-    return !(all & KD_PINNED) && kd_filters_meet(core->filter, kd_solid_source(world, solid)->filter);
+    return !(all & KD_PINNED) && kd_filters_meet(core->filter, kd_solid_source(world, solid)->filter) &&
+           (kd_is_capsule(solid) || !is_tied(world, body, solid->ends[0]));
 }
 
 static bool look_up(kd_world *world, const kd_grid *grid, kd_proxy probe, kd_pairs *found) {

@@ -44,26 +44,28 @@ static void meet_bodies(kd_world *world, void *unused) {
     kd_coupling *all = world->step.coupling;
     if (!all)
         return;
-    kd_unload_riders(world, all);
+    kd_unload_riders(world, all, world->step.shift, kd_push_body);
     kd_follow_strays(world, all);
     kd_solve_brushes(world, all);
-    for (uint32_t i = all->anchor_count; i < all->riders.count; i++)
-        all->riders.items[i].mark = v2_of(world->step.shift[all->riders.items[i].mover].xyz);
+    kd_mark_riders(all, world->step.shift, all->anchor_count, all->riders.count);
     kd_load_riders(world, all);
 }
 
 static void alight(kd_world *world, void *unused) {
     (void)unused;
     if (world->step.coupling)
-        kd_unload_riders(world, world->step.coupling);
+        kd_unload_riders(world, world->step.coupling, world->step.shift, kd_push_body);
 }
 
 static void rebound_from_bodies(kd_world *world, void *unused) {
     (void)unused;
-    if (!world->step.coupling)
+    kd_coupling *all = world->step.coupling;
+    if (!all)
         return;
-    kd_mark_anchor_velocities(&world->step, world->step.coupling);
-    kd_relax_brushes(world, world->step.coupling);
+    kd_mark_riders(all, world->step.velocity, 0, all->anchor_count);
+    kd_relax_brushes(world, all);
+    kd_mark_riders(all, world->step.velocity, all->anchor_count, all->riders.count);
+    kd_load_riders(world, all);
 }
 
 static void end_substep(kd_world *world, void *unused) {
@@ -72,8 +74,7 @@ static void end_substep(kd_world *world, void *unused) {
     kd_coupling *all = world->step.coupling;
     if (!all)
         return;
-    kd_hand_over_velocities(world, all);
-    kd_place_anchors(world, all);
+    kd_unload_riders(world, all, world->step.velocity, kd_kick_body);
     kd_adapt_ballast(world, all);
     for (uint32_t state = 0; state < rigid->body_count; state++) {
         all->bearers[state].shift_before = rigid->states[state].shift;

@@ -9,6 +9,8 @@
 #include "world/collide/contact.h"
 #include "world/rigid/body.h"
 
+#define KD_DEEP 0.5f // in skins: a push that calls for more ballast
+
 // A particle that hands what moves it to a body: an anchor, or one with ballast.
 typedef struct kd_rider {
     uint32_t mover, state;
@@ -67,22 +69,22 @@ static inline kd_particle *kd_mover_particle(const kd_world *world, uint32_t mov
     return kd_particle_at(world, world->roster.particle_of[mover]);
 }
 
-// An impulse at the end of an arm from a body's centre.
-void kd_kick_body(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 impulse);
-
-// The same for a push, which is an impulse times h and moves the body too.
-void kd_push_body(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 push);
+// These act at the end of an arm from a body's centre. A push is an impulse times h, and moves the body too.
+typedef void kd_body_fn(kd_step *step, uint32_t state, kd_vec2 arm, kd_vec2 amount);
+kd_body_fn kd_kick_body, kd_push_body;
 
 // riders.c
 kd_status kd_list_anchors(kd_world *world, kd_coupling *all);
 void kd_place_anchors(kd_world *world, kd_coupling *all);
 void kd_apply_anchor_forces(kd_world *world, kd_coupling *all);
 void kd_choose_ballast(kd_world *world, kd_coupling *all);
-void kd_load_riders(kd_world *world, kd_coupling *all);
-void kd_unload_riders(kd_world *world, kd_coupling *all);
 void kd_adapt_ballast(const kd_world *world, kd_coupling *all);
-void kd_mark_anchor_velocities(const kd_step *step, kd_coupling *all);
-void kd_hand_over_velocities(kd_world *world, const kd_coupling *all);
+
+// Between loading and unloading, riders weigh what their ballast makes them. Unloading hands over how far
+// `values`, the shifts or the velocities, have come since their marks.
+void kd_mark_riders(kd_coupling *all, const kd_vec4 *values, uint32_t begin, uint32_t end);
+void kd_load_riders(kd_world *world, const kd_coupling *all);
+void kd_unload_riders(kd_world *world, kd_coupling *all, const kd_vec4 *values, kd_body_fn *hand_over);
 
 // brush_pairs.c
 kd_status kd_wake_across(kd_world *world); // sleeping bodies near solids that stir, and the other way round

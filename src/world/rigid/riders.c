@@ -1,11 +1,10 @@
 // Particles that stand in for a body before the other solvers.
 #include "world/rigid/coupling.h"
 
-// Ballast grows while a push is deeper than the first of these, in skins, and fades while none is as deep as
-// the second. Between them it is constant, so that a body can come to rest.
-#define DEEP 0.5f
+// Ballast grows while a push is deeper than KD_DEEP, and fades while none is as deep as this. In between it
+// is constant, so that a body can come to rest.
 #define SHALLOW 0.1f
-#define MOST_GROWTH 2.0f // in a substep
+#define MOST_GROWTH 4.0f // in a substep
 #define FADING_TIME 0.1f
 
 // Of a body's inertia. It gets the ballast's momentum after the event, which is stable only below 1.
@@ -124,22 +123,21 @@ void kd_choose_ballast(kd_world *world, kd_coupling *all) {
     }
 }
 
-void kd_load_riders(kd_world *world, kd_coupling *all) {
+void kd_load_riders(kd_world *world, const kd_coupling *all) {
     for (uint32_t i = all->anchor_count; i < all->riders.count; i++) {
         const kd_rider *rider = &all->riders.items[i];
         world->step.shift[rider->mover].w = 1 / (kd_mover_particle(world, rider->mover)->mass + rider->mass);
     }
 }
 
-void kd_unload_riders(kd_world *world, kd_coupling *all) {
+void kd_unload_riders(kd_world *world, kd_coupling *all, const kd_vec4 *values, kd_body_fn *hand_over) {
     kd_step *step = &world->step;
     for (uint32_t i = 0; i < all->riders.count; i++) {
         const kd_rider *rider = &all->riders.items[i];
-        kd_vec4 *shift = &step->shift[rider->mover];
-        kd_push_body(step, rider->state, arm_of(world, all, rider),
-                     v2_scale(rider->mass, v2_sub(v2_of(shift->xyz), rider->mark)));
+        hand_over(step, rider->state, arm_of(world, all, rider),
+                  v2_scale(rider->mass, v2_sub(v2_of(values[rider->mover].xyz), rider->mark)));
         if (i >= all->anchor_count)
-            shift->w = 1 / kd_mover_particle(world, rider->mover)->mass;
+            step->shift[rider->mover].w = 1 / kd_mover_particle(world, rider->mover)->mass;
     }
     kd_place_anchors(world, all);
 }
@@ -149,8 +147,8 @@ void kd_adapt_ballast(const kd_world *world, kd_coupling *all) {
     for (uint32_t state = 0; state < world->step.rigid.body_count; state++) {
         kd_bearer *bearer = &all->bearers[state];
         float whole = bearer->demand > 0 ? 1 + bearer->ballast : 1;
-        if (bearer->deepest > DEEP * skin)
-            whole *= kd_minf(bearer->deepest / (DEEP * skin), MOST_GROWTH);
+        if (bearer->deepest > KD_DEEP * skin)
+            whole *= kd_minf(bearer->deepest / (KD_DEEP * skin), MOST_GROWTH);
         else if (bearer->deepest < SHALLOW * skin)
             whole *= kept;
         bearer->ballast = kd_clampf(whole - 1, 0, KD_LARGEST);
@@ -158,16 +156,7 @@ void kd_adapt_ballast(const kd_world *world, kd_coupling *all) {
     }
 }
 
-void kd_mark_anchor_velocities(const kd_step *step, kd_coupling *all) {
-    for (uint32_t i = 0; i < all->anchor_count; i++)
-        all->riders.items[i].mark = v2_of(step->velocity[all->riders.items[i].mover].xyz);
-}
-
-void kd_hand_over_velocities(kd_world *world, const kd_coupling *all) {
-    kd_step *step = &world->step;
-    for (uint32_t i = 0; i < all->anchor_count; i++) {
-        const kd_rider *rider = &all->riders.items[i];
-        kd_vec2 change = v2_sub(v2_of(step->velocity[rider->mover].xyz), rider->mark);
-        kd_kick_body(step, rider->state, arm_of(world, all, rider), v2_scale(rider->mass, change));
-    }
+void kd_mark_riders(kd_coupling *all, const kd_vec4 *values, uint32_t begin, uint32_t end) {
+    for (uint32_t i = begin; i < end; i++)
+        all->riders.items[i].mark = v2_of(values[all->riders.items[i].mover].xyz);
 }
