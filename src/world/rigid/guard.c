@@ -10,7 +10,10 @@
 typedef struct watch {
     kd_vec2 centre, half;
     float offset;
-    kd_vec2 shift, turn; // as this substep began
+
+    // As this substep began.
+    float angle;
+    kd_vec2 shift, turn;
 } watch;
 
 typedef struct guard {
@@ -161,7 +164,10 @@ static void stop_at_walls(kd_world *world, guard *all, uint32_t state) {
     blow hit;
     for (int round = 0; find_blow(world, all, state, &hit); round++) {
         if (round == MOST_ROUNDS) {
-            world->step.rigid.states[state].shift = all->watches[state].shift;
+            kd_body_state *own = &world->step.rigid.states[state];
+            own->angle = all->watches[state].angle;
+            own->shift = all->watches[state].shift;
+            own->turn = all->watches[state].turn;
             return;
         }
         deal_blow(world, state, &hit);
@@ -181,6 +187,7 @@ static void keep_watch(kd_world *world, void *self) {
             own->half.x = -1; // its way back may cross a wall too
             stop_at_walls(world, all, state);
         }
+        own->angle = now->angle;
         own->shift = now->shift;
         own->turn = now->turn;
     }

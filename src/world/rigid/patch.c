@@ -167,9 +167,9 @@ static void find_true_way_out(const pose *at, axis *best) {
 static void prefer_glancing(const pose *at, axis *best) {
     const kd_encounter *encounter = at->encounter;
     float graze = encounter->graze * (at->hulls[0]->seams | at->hulls[1]->seams ? SEAM_GRAZES : 1);
-    float weight = encounter->graze / 8;
+    float weight = best->face == KD_NONE ? 0 : encounter->graze / 8; // what is round may rest on a corner
     float ease = kd_minf(v2_dot(best->normal, encounter->travel), 0) +
-                 weight * (0.7f + fabsf(v2_dot(best->normal, encounter->up)));
+                 weight * (0.7f + fabsf(v2_dot(best->normal, encounter->up))) + encounter->rounding / 8;
     for (uint32_t side = 0; side < 2 && ease < weight; side++) {
         for (uint32_t face = 0; face < kd_face_count(at->hulls[side]); face++) {
             kd_vec2 normal = face_normal(at, side, face);
