@@ -65,7 +65,7 @@ static kd_arena_block *block_with_room(kd_arena *arena, size_t bytes) {
     return *link;
 }
 
-void *kd_arena_take(kd_arena *arena, size_t count, size_t size) {
+void *kd_arena_take_dirty(kd_arena *arena, size_t count, size_t size) {
     size_t bytes = kd_round_up(count * size, KD_CACHE_LINE);
     kd_arena_block *block = size == 0 || count <= LARGEST_TAKE / size ? block_with_room(arena, bytes) : NULL;
     if (!block) {
@@ -73,14 +73,19 @@ void *kd_arena_take(kd_arena *arena, size_t count, size_t size) {
         return NULL;
     }
     block->used += bytes;
-    return memset(block->bytes + block->used - bytes, 0, bytes);
+    return block->bytes + block->used - bytes;
+}
+
+void *kd_arena_take(kd_arena *arena, size_t count, size_t size) {
+    void *taken = kd_arena_take_dirty(arena, count, size);
+    return taken ? memset(taken, 0, kd_round_up(count * size, KD_CACHE_LINE)) : NULL;
 }
 
 bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size) {
     size_t room = 2 * (size_t)*capacity + 16;
     if (room < wanted)
         room = wanted;
-    void *old, *grown = kd_arena_take(arena, room <= INT32_MAX ? room : SIZE_MAX, size);
+    void *old, *grown = kd_arena_take_dirty(arena, room <= INT32_MAX ? room : SIZE_MAX, size);
     if (!grown)
         return false;
     memcpy(&old, items, sizeof old);

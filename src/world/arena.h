@@ -21,6 +21,11 @@ void *kd_arena_take(kd_arena *arena, size_t count, size_t size);
 
 #define KD_TAKE(arena, type, count) ((type *)kd_arena_take(arena, count, sizeof(type)))
 
+// The same, but not zeroed: for large arrays that are written before they are read.
+void *kd_arena_take_dirty(kd_arena *arena, size_t count, size_t size);
+
+#define KD_TAKE_DIRTY(arena, type, count) ((type *)kd_arena_take_dirty(arena, count, sizeof(type)))
+
 // An array of unknown length in an arena. All zero is empty.
 #define KD_LIST(type)                                                                                        \
     struct {                                                                                                 \
@@ -31,7 +36,8 @@ void *kd_arena_take(kd_arena *arena, size_t count, size_t size);
 // `items` points to the list's own pointer.
 bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size);
 
-// Makes room for `extra` more items, which may move those that are there. False when out of memory.
+// Makes room, not zeroed, for `extra` more items, which may move those that are there. False when out of
+// memory.
 #define KD_ROOM(arena, list, extra)                                                                          \
     ((size_t)(list).count + (extra) <= (list).capacity ||                                                    \
      kd_list_grow(arena, &(list).items, &(list).capacity, (size_t)(list).count + (extra),                    \

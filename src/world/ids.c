@@ -121,6 +121,7 @@ kd_status kd_world_set_user(kd_world *world, kd_id id, uint64_t user) {
     uint32_t index;
     KD_TRY(kd_find(world, id, KD_KIND_NONE, &index));
     ((kd_slot *)kd_record(world, kd_id_kind(id), index))->user = user;
+    world->nearby.disturbed = true; // touches hold a copy
     return KD_OK;
 }
 

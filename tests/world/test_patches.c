@@ -46,7 +46,8 @@ static double plain_gap(const kd_hull *a, const kd_hull *b) {
     for (uint32_t i = 0; i < a->count; i++) {
         for (uint32_t k = 0; k < b->count; k++) {
             widest = fmax(widest, gap_along(a, b, v2_sub(b->vertices[k], a->vertices[i])));
-            widest = fmax(widest, fmax(gap_along(a, b, a->normals[i]), gap_along(a, b, v2_scale(-1, b->normals[k]))));
+            widest = fmax(widest,
+                          fmax(gap_along(a, b, a->normals[i]), gap_along(a, b, v2_scale(-1, b->normals[k]))));
         }
     }
     return widest;
@@ -64,7 +65,8 @@ TEST(patches_have_the_true_gap_and_lie_on_the_surfaces) {
     kd_random random = {5};
     int apart = 0, sunk = 0;
     for (int trial = 0; trial < 4 * TRIALS; trial++) {
-        kd_hull a = random_hull(&random, (kd_vec2){0, 0}), b = random_hull(&random, draw_vector(&random, 1.5));
+        kd_hull a = random_hull(&random, (kd_vec2){0, 0}),
+                b = random_hull(&random, draw_vector(&random, 1.5));
         double gap = plain_gap(&a, &b);
         kd_patch patch;
         bool found = kd_find_patch(&(kd_encounter){&a, &b, .margin = 0.2f, .rounding = 1e-5f}, &patch);
@@ -110,13 +112,15 @@ TEST(a_fast_hit_is_foreseen_and_a_near_miss_is_not_hindered) {
     int hits = 0, misses = 0;
     for (int trial = 0; trial < TRIALS / 4; trial++) {
         kd_hull a = random_hull(&random, (kd_vec2){0, 0}), b = random_hull(&random, (kd_vec2){-3, 0});
-        kd_encounter encounter = {&a, &b, {6, draw(&random, -4, 4)}, .margin = 0.1f, .graze = 0.004f, .rounding = 4e-5f};
+        kd_encounter encounter = {
+            &a, &b, {6, draw(&random, -4, 4)}, .margin = 0.1f, .graze = 0.004f, .rounding = 4e-5f};
         double gap = least_gap_on_way(&a, &b, encounter.travel);
         kd_patch patch;
         bool found = kd_find_patch(&encounter, &patch);
         double blocked = found ? -least_separation(&patch) - v2_dot(patch.normal, encounter.travel) : 0;
         EXPECT_THAT(gap > -0.02 || blocked > 0, "trial %d: a hit %g deep is missed", trial, -gap);
-        EXPECT_THAT(gap < 0.01 || blocked <= 0.1, "trial %d: a miss by %g is blocked by %g", trial, gap, blocked);
+        EXPECT_THAT(gap < 0.01 || blocked <= 0.1, "trial %d: a miss by %g is blocked by %g", trial, gap,
+                    blocked);
         hits += gap < -0.02;
         misses += gap > 0.01;
     }
@@ -124,7 +128,8 @@ TEST(a_fast_hit_is_foreseen_and_a_near_miss_is_not_hindered) {
 }
 
 TEST(features_are_the_same_whichever_face_is_chosen) {
-    const kd_hull square = {4, .vertices = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}, .normals = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+    const kd_hull square = {4, .vertices = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}},
+                            .normals = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
     uint32_t seen[2] = {0, 0};
     for (int tilt = 0; tilt < 2; tilt++) {
         kd_hull top;

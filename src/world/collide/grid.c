@@ -71,9 +71,9 @@ static void lay_out_cells(kd_grid_level *level, const kd_proxy *proxies) {
 static bool sort_level(kd_grid_level *level, kd_arena *arena) {
     const kd_proxy *proxies = level->proxies;
     lay_out_cells(level, proxies);
-    kd_keyed *order = KD_TAKE(arena, kd_keyed, level->count);
-    level->proxies = KD_TAKE(arena, kd_proxy, level->count);
-    level->keys = KD_TAKE(arena, uint64_t, level->count + 1);
+    kd_keyed *order = KD_TAKE_DIRTY(arena, kd_keyed, level->count);
+    level->proxies = KD_TAKE_DIRTY(arena, kd_proxy, level->count);
+    level->keys = KD_TAKE_DIRTY(arena, uint64_t, level->count + 1);
     if (!order || !level->proxies || !level->keys)
         return false;
     for (uint32_t i = 0; i < level->count; i++) {
@@ -113,7 +113,7 @@ bool kd_grid_build(kd_grid *grid, kd_arena *arena, const kd_proxy *proxies, uint
     grid->level_count = 0;
     if (count == 0)
         return true;
-    kd_proxy *rest = KD_TAKE(arena, kd_proxy, count);
+    kd_proxy *rest = KD_TAKE_DIRTY(arena, kd_proxy, count);
     if (!rest)
         return false;
     memcpy(rest, proxies, count * sizeof *rest);
@@ -232,7 +232,7 @@ static bool pair_within(const kd_grid_level *level, kd_arena *arena, kd_pairs *f
 static bool sort_pairs(kd_pairs *pairs, kd_arena *arena, uint32_t id_limit) {
     uint32_t *a_starts = KD_TAKE(arena, uint32_t, id_limit + 1),
              *b_starts = KD_TAKE(arena, uint32_t, id_limit + 1);
-    kd_pair *items = pairs->items, *by_b = KD_TAKE(arena, kd_pair, pairs->count);
+    kd_pair *items = pairs->items, *by_b = KD_TAKE_DIRTY(arena, kd_pair, pairs->count);
     if (!a_starts || !b_starts || !by_b)
         return false;
     uint32_t count = pairs->count;

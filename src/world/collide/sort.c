@@ -37,7 +37,7 @@ kd_keyed *kd_sort_keyed(kd_arena *arena, kd_keyed *items, uint32_t count) {
     }
     if (sorted)
         return items;
-    kd_keyed *spare = KD_TAKE(arena, kd_keyed, count);
+    kd_keyed *spare = KD_TAKE_DIRTY(arena, kd_keyed, count);
     if (!spare)
         return NULL;
     for (int shift = 0; shift < 64; shift++) {

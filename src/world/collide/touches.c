@@ -10,7 +10,7 @@ static kd_store *store_of(const kd_world *world) {
 }
 
 static kd_thing thing_of(kd_id id) {
-    return kd_thing_of(kd_id_kind(id), kd_id_index(id));
+    return kd_thing_of((kd_kind)(id >> (KD_INDEX_BITS + KD_GENERATION_BITS)), kd_id_index(id));
 }
 
 static kd_id id_of(const kd_world *world, kd_thing thing) {
@@ -101,6 +101,11 @@ static bool review_unseen(kd_world *world, const kd_touch *touch, touch_list *ne
 
 // `old` is the last step's touch in the same two slots, or NULL.
 static bool review_seen(kd_world *world, const kd_touch *old, const kd_meeting *meeting, touch_list *next) {
+    if (old && !world->nearby.disturbed) { // then the slots hold the same things
+        next->items[next->count] = *old;
+        next->items[next->count++].forgiven = meeting->forgiven;
+        return true;
+    }
     kd_touch touch = {.a = id_of(world, meeting->a),
                       .b = id_of(world, meeting->b),
                       .user_a = user_of(world, meeting->a),
@@ -152,7 +157,7 @@ static kd_status review_touches(kd_world *world, void *self) {
     uint32_t count = step->meetings.count;
     if (world->nearby.quiet || count + store->count == 0)
         return KD_OK;
-    kd_keyed *order = KD_TAKE(&step->memory, kd_keyed, count);
+    kd_keyed *order = KD_TAKE_DIRTY(&step->memory, kd_keyed, count);
     if (!order || !KD_ROOM(&step->memory, *next, count + store->count))
         return kd_out_of_memory();
     for (uint32_t i = 0; i < count; i++)

@@ -1,6 +1,5 @@
 #include "world/rigid/figure.h"
 
-#include "world/rigid/joint.h"
 #include "world/rigid/survey.h"
 
 // A body's margin is a share of its thickness, within limits in skins, and a share of its travel, since what
@@ -31,12 +30,10 @@ kd_figure kd_body_figure(const kd_world *world, uint32_t index) {
         .core = body->core,
         .generation = body->slot.generation,
         .hull_count = body->hull_count,
-        .is_disc = body->hull_count == 1 && hulls->count == 1,
+        .is_disc = body->hull_count == 1 && body->thickness >= (2 - KD_ROUNDING) * body->reach,
         .is_pinned = core->flags & KD_PINNED,
         .has_joints = body->joint_count > 0,
         .hulls = hulls};
-    if (figure.is_disc)
-        figure.reach = hulls->radius;
     if (core->flags & KD_ASLEEP)
         return figure;
     figure.turn = dt * (figure.is_pinned ? kd_kinematic_spin(body, dt) : body->spin);
@@ -86,7 +83,9 @@ static kd_box rounded_about(kd_place centre, kd_box box) {
 }
 
 kd_proxy kd_figure_proxy(const kd_figure *body, uint32_t id) {
-    kd_box box = kd_hull_bounds(body->hulls, body->rotation);
+    kd_vec3 radius = {body->reach, body->reach, 0};
+    kd_box box =
+        body->is_disc ? (kd_box){v3_scale(-1, radius), radius} : kd_hull_bounds(body->hulls, body->rotation);
     for (uint32_t i = 1; i < body->hull_count; i++)
         box = kd_box_union(box, kd_hull_bounds(&body->hulls[i], body->rotation));
     box = rounded_about((kd_place){body->x, body->y, 0}, swept(box, body->travel, body->margin));
@@ -96,15 +95,6 @@ kd_proxy kd_figure_proxy(const kd_figure *body, uint32_t id) {
 kd_proxy kd_body_proxy(const kd_world *world, uint32_t body) {
     kd_figure figure = kd_body_figure(world, body);
     return kd_figure_proxy(&figure, body);
-}
-
-bool kd_figures_may_meet(const kd_world *world, const kd_figure *a, const kd_figure *b) {
-    kd_vec2 gap = kd_figure_gap(a, b), travel = v2_sub(b->travel, a->travel);
-    float range = a->reach + a->margin + b->reach + b->margin + fabsf(travel.x) + fabsf(travel.y);
-    if (a->has_joints && b->has_joints && kd_bodies_are_joined(world, a->body, b->body))
-        return false;
-    return (v2_dot(gap, gap) <= range * range) & !(a->is_pinned & b->is_pinned) &
-           kd_filters_meet(a->filter, b->filter);
 }
 
 static bool append(kd_arena *arena, kd_candidates *list, kd_pair ids, uint32_t part, uint32_t hull) {
@@ -196,7 +186,7 @@ kd_encounter kd_encounter_rules(const kd_world *world) {
 }
 
 // From the frame of `a` to the world's axes. `origins` are where each side's points are to be measured from.
-static void express(kd_patch *patch, kd_vec2 rotation, const kd_vec2 origins[2]) {
+static inline void express(kd_patch *patch, kd_vec2 rotation, const kd_vec2 origins[2]) {
     patch->normal = v2_rotate(rotation, patch->normal);
     for (uint32_t i = 0; i < patch->count; i++)
         for (int side = 0; side < 2; side++)

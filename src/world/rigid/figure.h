@@ -2,6 +2,7 @@
 #pragma once
 
 #include "world/collide/solids.h"
+#include "world/rigid/joint.h"
 #include "world/rigid/patch.h"
 
 typedef struct kd_figure {
@@ -32,7 +33,14 @@ static inline kd_vec2 kd_figure_gap(const kd_figure *from, const kd_figure *to) 
 }
 
 // By their filters, pins and joints, and by the circles that hold them.
-bool kd_figures_may_meet(const kd_world *world, const kd_figure *a, const kd_figure *b);
+static inline bool kd_figures_may_meet(const kd_world *world, const kd_figure *a, const kd_figure *b) {
+    kd_vec2 gap = kd_figure_gap(a, b), travel = v2_sub(b->travel, a->travel);
+    float range = a->reach + a->margin + b->reach + b->margin + fabsf(travel.x) + fabsf(travel.y);
+    if (a->has_joints && b->has_joints && kd_bodies_are_joined(world, a->body, b->body))
+        return false;
+    return (v2_dot(gap, gap) <= range * range) & !(a->is_pinned & b->is_pinned) &
+           kd_filters_meet(a->filter, b->filter);
+}
 
 // Two convex parts that may meet: of a collider or a body, and of a body.
 typedef struct kd_candidate {

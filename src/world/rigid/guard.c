@@ -6,19 +6,17 @@
 #define PROBE_SHARE 0.7f // of the largest disc about the middle that fits
 #define MOST_ROUNDS 4
 
-// No probe can have met a collider while the shift is within this box, less `offset` times the angle.
+// No probe can have met a collider while the shift is within this box, less `offset` times the angle. Once a
+// body has left it, the box is empty.
 typedef struct watch {
     kd_vec2 centre, half;
     float offset;
-
-    // As this substep began.
-    float angle;
-    kd_vec2 shift, turn;
 } watch;
 
 typedef struct guard {
-    watch *watches; // by state; NULL if there is nothing to do
-    kd_tree walls;  // by collider; built when first needed
+    watch *watches;        // by state; NULL if there is nothing to do
+    kd_body_state *before; // by state, for those whose box is empty: as this substep began
+    kd_tree walls;         // by collider; built when first needed
 } guard;
 
 typedef struct blow {
@@ -45,7 +43,7 @@ static watch watch_over(const kd_narrow *narrow, uint32_t state) {
     float clear = body->is_pinned ? INFINITY : (1 - PROBE_SHARE) * inner - narrow->overlaps[state];
     clear *= 0.7f; // a square within that circle
     kd_vec2 way = v2_scale(narrow->near_wall[state] ? 0 : 0.5f, body->travel);
-    return (watch){way, {fabsf(way.x) + clear, fabsf(way.y) + clear}, offset, .turn = {1, 0}};
+    return (watch){way, {fabsf(way.x) + clear, fabsf(way.y) + clear}, offset};
 }
 
 static kd_status set_watches(kd_world *world, void *self) {
@@ -54,8 +52,9 @@ static kd_status set_watches(kd_world *world, void *self) {
     *all = (guard){0};
     if (!rigid->narrow || rigid->body_count == 0 || KD_TABLE(world, COLLIDER)->live == 0)
         return KD_OK;
-    all->watches = KD_TAKE(&world->step.memory, watch, rigid->body_count);
-    if (!all->watches)
+    all->watches = KD_TAKE_DIRTY(&world->step.memory, watch, rigid->body_count);
+    all->before = KD_TAKE_DIRTY(&world->step.memory, kd_body_state, rigid->body_count);
+    if (world->step.memory.failed)
         return kd_out_of_memory();
     for (uint32_t state = 0; state < rigid->body_count; state++)
         all->watches[state] = watch_over(rigid->narrow, state);
@@ -114,7 +113,7 @@ static bool is_wall_to(const kd_world *world, uint32_t index, const kd_figure *b
 static bool find_blow(const kd_world *world, const guard *all, uint32_t state, blow *first) {
     const kd_figure *body = &world->step.rigid.narrow->bodies[state];
     const kd_body_state *now = &world->step.rigid.states[state];
-    const watch *before = &all->watches[state];
+    const kd_body_state *before = &all->before[state];
     kd_place centre = {body->x, body->y, 0};
     *first = (blow){.impact.time = INFINITY, .collider = KD_NONE};
     for (uint32_t i = 0; i < body->hull_count; i++) {
@@ -165,31 +164,41 @@ static void stop_at_walls(kd_world *world, guard *all, uint32_t state) {
     for (int round = 0; find_blow(world, all, state, &hit); round++) {
         if (round == MOST_ROUNDS) {
             kd_body_state *own = &world->step.rigid.states[state];
-            own->angle = all->watches[state].angle;
-            own->shift = all->watches[state].shift;
-            own->turn = all->watches[state].turn;
+            own->angle = all->before[state].angle;
+            own->shift = all->before[state].shift;
+            own->turn = all->before[state].turn;
             return;
         }
         deal_blow(world, state, &hit);
     }
 }
 
+// A pose within the box, near to the one in which a body began the substep that took it out.
+static kd_body_state last_safe_pose(const kd_step *step, const watch *box, const kd_body_state *now) {
+    kd_vec2 off = v2_sub(v2_add_scaled(now->shift, -step->h, now->velocity), box->centre);
+    off = (kd_vec2){kd_clampf(off.x, -box->half.x, box->half.x), kd_clampf(off.y, -box->half.y, box->half.y)};
+    return (kd_body_state){.shift = step->substep == 0 ? (kd_vec2){0, 0} : v2_add(box->centre, off),
+                           .turn = {1, 0}};
+}
+
 static void keep_watch(kd_world *world, void *self) {
     guard *all = self;
     const kd_body_state *states = world->step.rigid.states;
-    uint32_t count = all->watches ? world->step.rigid.body_count : 0;
+    watch *boxes = all->watches;
+    uint32_t count = boxes ? world->step.rigid.body_count : 0;
     for (uint32_t state = 0; state < count; state++) {
         const kd_body_state *now = &states[state];
-        watch *own = &all->watches[state];
-        float swing = own->offset * fabsf(now->angle);
-        if ((fabsf(now->shift.x - own->centre.x) + swing > own->half.x) |
-            (fabsf(now->shift.y - own->centre.y) + swing > own->half.y)) {
-            own->half.x = -1; // its way back may cross a wall too
-            stop_at_walls(world, all, state);
-        }
-        own->angle = now->angle;
-        own->shift = now->shift;
-        own->turn = now->turn;
+        watch *box = &boxes[state];
+        kd_vec2 off = v2_sub(now->shift, box->centre);
+        if (kd_maxf(fabsf(off.x) - box->half.x, fabsf(off.y) - box->half.y) +
+                box->offset * fabsf(now->angle) <=
+            0)
+            continue;
+        if (world->step.substep == 0 || box->half.x >= 0)
+            all->before[state] = last_safe_pose(&world->step, box, now);
+        box->half.x = -1;
+        stop_at_walls(world, all, state);
+        all->before[state] = *now;
     }
 }
 

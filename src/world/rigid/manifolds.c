@@ -55,9 +55,9 @@ static bool list_near_plane(search *all, uint32_t collider) {
     return true;
 }
 
-// `found` and `order` are scratch.
 typedef KD_LIST(kd_keyed) keyed_list;
 
+// `found` and `order` are scratch.
 static bool list_near_collider(search *all, uint32_t collider, kd_pairs *found, keyed_list *order) {
     kd_world *world = all->world;
     kd_arena *memory = &world->step.memory;
@@ -69,7 +69,7 @@ static bool list_near_collider(search *all, uint32_t collider, kd_pairs *found, 
         !KD_ROOM(memory, *order, found->count))
         return false;
     for (uint32_t i = 0; i < found->count; i++)
-        order->items[i].key = found->items[i].b;
+        order->items[i] = (kd_keyed){found->items[i].b};
     const kd_keyed *sorted = kd_sort_keyed(memory, order->items, found->count);
     for (uint32_t i = 0; i < found->count; i++)
         if (!sorted || !list_parts(all, collider, (uint32_t)sorted[i].key))
@@ -126,7 +126,6 @@ static float rolling_arm(const kd_figure *body, uint32_t hull) {
     return body->rolling_resistance > 0 ? body->rolling_resistance * body->hulls[hull].radius : 0;
 }
 
-// `manifold` is zero until then.
 static bool make_manifold(const search *all, const kd_candidate *source, kd_manifold *manifold) {
     const kd_narrow *narrow = all->narrow;
     const kd_figure *a = kd_first_figure(narrow, source), *b = &narrow->bodies[source->b];
@@ -143,7 +142,9 @@ static bool make_manifold(const search *all, const kd_candidate *source, kd_mani
     manifold->friction = material.friction;
     manifold->restitution = material.restitution;
     manifold->rolling_arm = kd_maxf(rolling_arm(a, source->parts[0]), rolling_arm(b, source->parts[1]));
+    manifold->rolling_impulse = 0;
     manifold->approach = -1;
+    manifold->points[1] = (kd_manifold_point){0};
     for (uint32_t i = 0; i < patch.count; i++) {
         const kd_patch_point *point = &patch.points[i];
         // The arm of a wall that does not turn does nothing, and a long one would cost precision.
@@ -205,11 +206,11 @@ static kd_status find_manifolds(kd_world *world, void *self) {
     *narrow = (kd_narrow){.rules = kd_encounter_rules(world)};
     if (count == 0)
         return KD_OK;
-    narrow->bodies = KD_TAKE(memory, kd_figure, count);
+    narrow->bodies = KD_TAKE_DIRTY(memory, kd_figure, count);
     narrow->colliders = KD_TAKE(memory, kd_figure, KD_TABLE(world, COLLIDER)->count);
     narrow->overlaps = KD_TAKE(memory, float, count);
     narrow->near_wall = KD_TAKE(memory, bool, count);
-    search all = {world, narrow, KD_TAKE(memory, kd_proxy, count)};
+    search all = {world, narrow, KD_TAKE_DIRTY(memory, kd_proxy, count)};
     all.made = KD_TAKE(memory, uint32_t, threads);
     if (memory->failed)
         return kd_out_of_memory();

@@ -19,6 +19,7 @@ typedef struct pose {
     const kd_hull *hulls[2];
     kd_vec2 shift; // of b
     float radii;
+    float separations[2][KD_MOST_CORNERS]; // by side and face
 } pose;
 
 static inline uint32_t after(const kd_hull *hull, uint32_t corner) {
@@ -30,30 +31,48 @@ static inline kd_vec2 shift_seen_from(const pose *at, uint32_t side) {
     return side ? v2_scale(-1, at->shift) : at->shift;
 }
 
-static inline float face_separation(const pose *at, uint32_t side, uint32_t face) {
+// Fills in the separations of one side, and returns its widest face. The counts are given so that they may
+// be constants.
+static inline uint32_t measure_faces(pose *at, uint32_t side, uint32_t faces, uint32_t corners) {
     const kd_hull *own = at->hulls[side], *other = at->hulls[!side];
-    kd_vec2 normal = own->normals[face], base = v2_sub(own->vertices[face], shift_seen_from(at, side));
-    float least = v2_dot(normal, other->vertices[0]);
-    for (uint32_t i = 1; i < other->count; i++)
-        least = kd_minf(least, v2_dot(normal, other->vertices[i]));
-    return least - v2_dot(normal, base) - at->radii;
+    kd_vec2 shift = shift_seen_from(at, side);
+    uint32_t best = 0;
+    float widest = at->separations[side][0] = -INFINITY;
+    for (uint32_t face = 0; face < faces; face++) {
+        kd_vec2 normal = own->normals[face];
+        float least = v2_dot(normal, other->vertices[0]);
+        for (uint32_t i = 1; i < corners; i++)
+            least = kd_minf(least, v2_dot(normal, other->vertices[i]));
+        float separation = least - v2_dot(normal, v2_sub(own->vertices[face], shift)) - at->radii;
+        at->separations[side][face] = separation;
+        best += (face - best) * (separation > widest);
+        widest = kd_maxf(separation, widest);
+    }
+    return best;
+}
+
+static inline uint32_t widest_face(pose *at, uint32_t side) {
+    uint32_t faces = kd_face_count(at->hulls[side]), corners = at->hulls[!side]->count;
+    return faces == 3 && corners == 3   ? measure_faces(at, side, 3, 3)
+           : faces == 4 && corners == 4 ? measure_faces(at, side, 4, 4)
+                                        : measure_faces(at, side, faces, corners);
 }
 
 static inline kd_vec2 face_normal(const pose *at, uint32_t side, uint32_t face) {
     return v2_scale(side ? -1.0f : 1.0f, at->hulls[side]->normals[face]);
 }
 
-static inline axis face_axis(const pose *at, uint32_t side, uint32_t face, float separation) {
+static inline axis face_axis(const pose *at, uint32_t side, uint32_t face) {
     const kd_hull *other = at->hulls[!side];
     kd_vec2 normal = at->hulls[side]->normals[face];
     uint32_t deepest = 0;
     float least = v2_dot(normal, other->vertices[0]);
     for (uint32_t i = 1; i < other->count; i++) {
         float height = v2_dot(normal, other->vertices[i]);
-        deepest = height < least ? i : deepest;
+        deepest += (i - deepest) * (height < least);
         least = kd_minf(height, least);
     }
-    return (axis){face_normal(at, side, face), separation, side, face, {deepest, deepest}};
+    return (axis){face_normal(at, side, face), at->separations[side][face], side, face, {deepest, deepest}};
 }
 
 // The ends of the edge at the deepest corner that best faces the axis, in the order of the face's own ends.
@@ -61,8 +80,8 @@ static inline void facing_edge(const pose *at, const axis *face, uint32_t ends[2
     const kd_hull *other = at->hulls[!face->side];
     uint32_t edge = face->corners[!face->side], before = edge ? edge - 1 : other->count - 1;
     kd_vec2 normal = at->hulls[face->side]->normals[face->face];
-    if (other->count > 1 && v2_dot(normal, other->normals[before]) < v2_dot(normal, other->normals[edge]))
-        edge = before;
+    bool goes_back = v2_dot(normal, other->normals[before]) < v2_dot(normal, other->normals[edge]);
+    edge += (before - edge) * goes_back;
     ends[0] = after(other, edge);
     ends[1] = edge;
 }
@@ -93,26 +112,31 @@ static inline void consider_corners(const pose *at, axis *best) {
     }
 }
 
-static inline axis widest_axis(const pose *at) {
+static inline bool stays_clear(const pose *at, uint32_t side, uint32_t face, float time) {
+    float closing = -(1 - time) * v2_dot(face_normal(at, side, face), at->encounter->travel);
+    return at->separations[side][face] > at->encounter->margin + kd_maxf(closing, 0);
+}
+
+// False if a face keeps them apart for the rest of the way.
+static inline bool find_widest_axis(pose *at, float time, axis *best) {
     const kd_hull *a = at->hulls[0], *b = at->hulls[1];
-    if (a->count == 0)
-        return face_axis(at, 0, 0, face_separation(at, 0, 0));
-    if (a->count == 1 && b->count == 1)
-        return corner_axis(v2_sub(v2_add(b->vertices[0], at->shift), a->vertices[0]), at->radii);
-    float widest[2] = {-INFINITY, -INFINITY};
-    uint32_t faces[2] = {0, 0};
-    for (uint32_t side = 0; side < 2; side++) {
-        for (uint32_t face = 0; face < kd_face_count(at->hulls[side]); face++) {
-            float separation = face_separation(at, side, face);
-            faces[side] = separation > widest[side] ? face : faces[side];
-            widest[side] = kd_maxf(separation, widest[side]);
-        }
+    if (a->count == 0) {
+        *best = face_axis(at, 0, measure_faces(at, 0, 1, b->count));
+        return true;
     }
-    uint32_t side = widest[1] > widest[0] + at->encounter->rounding; // so that a tie does not flicker
-    axis best = face_axis(at, side, faces[side], widest[side]);
-    if (best.separation + at->radii > -at->encounter->rounding)
-        consider_corners(at, &best);
-    return best;
+    if (a->count == 1 && b->count == 1) {
+        *best = corner_axis(v2_sub(v2_add(b->vertices[0], at->shift), a->vertices[0]), at->radii);
+        return true;
+    }
+    const uint32_t faces[2] = {widest_face(at, 0), widest_face(at, 1)};
+    // The first side wins a tie, so that it does not flicker.
+    uint32_t side = at->separations[1][faces[1]] > at->separations[0][faces[0]] + at->encounter->rounding;
+    if (stays_clear(at, side, faces[side], time))
+        return false;
+    *best = face_axis(at, side, faces[side]);
+    if (best->separation + at->radii > -at->encounter->rounding)
+        consider_corners(at, best);
+    return true;
 }
 
 static inline bool is_cut(const kd_hull *hull, uint32_t face) {
@@ -151,12 +175,12 @@ static void find_true_way_out(const pose *at, axis *best) {
     float widest = -INFINITY;
     for (uint32_t side = 0; side < 2; side++) {
         for (uint32_t face = 0; face < kd_face_count(at->hulls[side]); face++) {
-            float separation = face_separation(at, side, face);
+            float separation = at->separations[side][face];
             if (separation <= widest || is_cut(at->hulls[side], face) ||
                 v2_dot(face_normal(at, side, face), out) <= -0.5f)
                 continue;
             widest = separation;
-            *best = face_axis(at, side, face, separation);
+            *best = face_axis(at, side, face);
         }
     }
 }
@@ -175,13 +199,11 @@ static void prefer_glancing(const pose *at, axis *best) {
             kd_vec2 normal = face_normal(at, side, face);
             float own =
                 kd_minf(v2_dot(normal, encounter->travel), 0) + weight * fabsf(v2_dot(normal, encounter->up));
-            if (own <= ease || is_cut(at->hulls[side], face))
-                continue;
-            float separation = face_separation(at, side, face);
-            if (separation < -graze)
+            if (kd_minf(own - ease, at->separations[side][face] + graze) <= 0 ||
+                is_cut(at->hulls[side], face))
                 continue;
             ease = own + weight / 8;
-            *best = face_axis(at, side, face, separation);
+            *best = face_axis(at, side, face);
         }
     }
 }
@@ -270,18 +292,25 @@ static inline bool has_arrived(const kd_encounter *encounter, const axis *now, f
 }
 
 bool kd_find_patch(const kd_encounter *encounter, kd_patch *patch) {
-    pose at = {encounter, {encounter->a, encounter->b}, {0, 0}, encounter->a->radius + encounter->b->radius};
+    pose at;
+    at.encounter = encounter;
+    at.hulls[0] = encounter->a;
+    at.hulls[1] = encounter->b;
+    at.shift = (kd_vec2){0, 0};
+    at.radii = encounter->a->radius + encounter->b->radius;
     float time = 0;
     axis best;
     for (int advances = 0;; advances++) {
-        best = widest_axis(&at);
+        if (!find_widest_axis(&at, time, &best))
+            return false;
         if (has_arrived(encounter, &best, time, advances))
             break;
         if (advances >= MOST_ADVANCES || time == 1 || !advance(encounter, &best, &time))
             return false;
         at.shift = v2_scale(time, encounter->travel);
     }
-    if (encounter->a->count > 0) {
+    if (encounter->a->count > 0 &&
+        encounter->a->count + encounter->b->count > 2) { // there is a choice of faces
         if (best.face != KD_NONE && best.separation + at.radii < 0)
             find_true_way_out(&at, &best);
         prefer_glancing(&at, &best);
