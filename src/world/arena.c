@@ -81,11 +81,12 @@ void *kd_arena_take(kd_arena *arena, size_t count, size_t size) {
     return taken ? memset(taken, 0, kd_round_up(count * size, KD_CACHE_LINE)) : NULL;
 }
 
-bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size) {
+bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size, bool zeroed) {
     size_t room = 2 * (size_t)*capacity + 16;
     if (room < wanted)
         room = wanted;
-    void *old, *grown = kd_arena_take_dirty(arena, room <= INT32_MAX ? room : SIZE_MAX, size);
+    void *old, *grown = (zeroed ? kd_arena_take
+                                : kd_arena_take_dirty)(arena, room <= INT32_MAX ? room : SIZE_MAX, size);
     if (!grown)
         return false;
     memcpy(&old, items, sizeof old);

@@ -34,11 +34,13 @@ void *kd_arena_take_dirty(kd_arena *arena, size_t count, size_t size);
     }
 
 // `items` points to the list's own pointer.
-bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size);
+bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size, bool zeroed);
 
-// Makes room, not zeroed, for `extra` more items, which may move those that are there. False when out of
-// memory.
-#define KD_ROOM(arena, list, extra)                                                                          \
+// Makes room for `extra` more items, which may move those that are there. False when out of memory.
+#define KD_ROOM(arena, list, extra) KD_ROOM_FOR(arena, list, extra, true)
+#define KD_DIRTY_ROOM(arena, list, extra) KD_ROOM_FOR(arena, list, extra, false)
+
+#define KD_ROOM_FOR(arena, list, extra, zeroed)                                                              \
     ((size_t)(list).count + (extra) <= (list).capacity ||                                                    \
      kd_list_grow(arena, &(list).items, &(list).capacity, (size_t)(list).count + (extra),                    \
-                  sizeof *(list).items))
+                  sizeof *(list).items, zeroed))

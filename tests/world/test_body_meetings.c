@@ -126,7 +126,7 @@ TEST(fast_spinning_bodies_that_knock_each_other_stay_in_a_pen) {
         for (int step = 0; step < 40; step++) {
             run_for(world, DT);
             for (int i = 0; i < 5; i++)
-                EXPECT_THAT(v3_largest(mass_of(world, bodies[i]).centre) < 2.02f,
+                EXPECT_THAT(v3_largest(mass_of(world, bodies[i]).centre) < 2,
                             "trial %d: body %d is %g out at step %d", trial, i,
                             v3_largest(mass_of(world, bodies[i]).centre) - 2, step);
         }

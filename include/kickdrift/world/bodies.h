@@ -2,6 +2,10 @@
 //
 // A body's position is the origin of the frame in which its shapes were given, wherever its mass lies. Its
 // velocity is that of its centre of mass, where kd_world_apply_force and kd_world_apply_impulse act.
+//
+// At any speed or load, the middle of each convex part stays out of colliders; a spinning corner may dip in
+// for a step. Bodies meet one another, kinematic ones too, along the paths that they have as a step begins,
+// so one that is knocked to high speed may pass another within that step. A ledge of under 4 mm is slid over.
 #ifndef KICKDRIFT_WORLD_BODIES_H
 #define KICKDRIFT_WORLD_BODIES_H
 

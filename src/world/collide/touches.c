@@ -149,6 +149,11 @@ static bool merge(kd_world *world, const kd_keyed *order, touch_list *next) {
     return fits;
 }
 
+// No fewer than the touches that last unseen.
+static uint32_t count_sleeping(const kd_world *world) {
+    return world->roster.count < KD_TABLE(world, PARTICLE)->live ? store_of(world)->count : 0;
+}
+
 static kd_status review_touches(kd_world *world, void *self) {
     kd_step *step = &world->step;
     kd_store *store = store_of(world);
@@ -158,7 +163,7 @@ static kd_status review_touches(kd_world *world, void *self) {
     if (world->nearby.quiet || count + store->count == 0)
         return KD_OK;
     kd_keyed *order = KD_TAKE_DIRTY(&step->memory, kd_keyed, count);
-    if (!order || !KD_ROOM(&step->memory, *next, count + store->count))
+    if (!order || !KD_DIRTY_ROOM(&step->memory, *next, count + count_sleeping(world)))
         return kd_out_of_memory();
     for (uint32_t i = 0; i < count; i++)
         order[i] = (kd_keyed){pair_key(step->meetings.items[i].a, step->meetings.items[i].b), i};

@@ -5,6 +5,7 @@
 
 #define PROBE_SHARE 0.7f // of the largest disc about the middle that fits
 #define MOST_ROUNDS 4
+#define ROUGH_TURN 1.0f // beyond this angle, the rotation that the drift keeps may be off
 
 // No probe can have met a collider while the shift is within this box, less `offset` times the angle. Once a
 // body has left it, the box is empty.
@@ -17,6 +18,7 @@ typedef struct guard {
     watch *watches;        // by state; NULL if there is nothing to do
     kd_body_state *before; // by state, for those whose box is empty: as this substep began
     kd_tree walls;         // by collider; built when first needed
+    int from, to;          // the substeps that had passed when the bodies were last checked, and now
 } guard;
 
 typedef struct blow {
@@ -78,14 +80,14 @@ static void index_walls(kd_world *world, guard *all) {
 }
 
 // Keeps the earlier of `first` and the blow that a collider deals to a probe on its way.
-static void sweep_wall(const kd_world *world, uint32_t index, const kd_place way[2], float radius,
-                       blow *first) {
+static void sweep_wall(const kd_world *world, const guard *all, uint32_t index, const kd_place way[2],
+                       float radius, blow *first) {
     const kd_step *step = &world->step;
     const kd_collider *collider = kd_collider_at(world, index);
     const kd_geometry *geometry = kd_collider_geometry(world, index);
     kd_sweep sweep = kd_collider_sweep(world, index);
-    kd_frame before = kd_collider_frame_at(collider, &sweep, step->h * (float)step->substep);
-    kd_frame after = kd_collider_frame_at(collider, &sweep, step->h * (float)(step->substep + 1));
+    kd_frame before = kd_collider_frame_at(collider, &sweep, step->h * (float)all->from);
+    kd_frame after = kd_collider_frame_at(collider, &sweep, step->h * (float)all->to);
     kd_vec3 from = kd_into_frame(before, way[0]), to = kd_into_frame(after, way[1]),
             travel = v3_sub(to, from);
     kd_box around = kd_box_grown(kd_box_between(from, to), radius);
@@ -125,7 +127,7 @@ static bool find_blow(const kd_world *world, const guard *all, uint32_t state, b
         kd_box around = kd_box_grown(kd_box_between(kd_place_round(way[0]), kd_place_round(way[1])), radius);
         KD_FOR_EACH_IN_BOX(index, all->walls, around) {
             if (is_wall_to(world, index, body))
-                sweep_wall(world, index, way, radius, first);
+                sweep_wall(world, all, index, way, radius, first);
         }
     }
     return first->collider != KD_NONE;
@@ -174,32 +176,44 @@ static void stop_at_walls(kd_world *world, guard *all, uint32_t state) {
 }
 
 // A pose within the box, near to the one in which a body began the substep that took it out.
-static kd_body_state last_safe_pose(const kd_step *step, const watch *box, const kd_body_state *now) {
-    kd_vec2 off = v2_sub(v2_add_scaled(now->shift, -step->h, now->velocity), box->centre);
+static kd_body_state last_safe_pose(const watch *box, const kd_body_state *now, float since) {
+    kd_vec2 off = v2_sub(v2_add_scaled(now->shift, -since, now->velocity), box->centre);
     off = (kd_vec2){kd_clampf(off.x, -box->half.x, box->half.x), kd_clampf(off.y, -box->half.y, box->half.y)};
-    return (kd_body_state){.shift = step->substep == 0 ? (kd_vec2){0, 0} : v2_add(box->centre, off),
-                           .turn = {1, 0}};
+    return (kd_body_state){.shift = v2_add(box->centre, off), .turn = {1, 0}};
 }
 
 static void keep_watch(kd_world *world, void *self) {
     guard *all = self;
-    const kd_body_state *states = world->step.rigid.states;
+    kd_body_state *states = world->step.rigid.states;
+    all->from = all->to;
+    all->to = world->step.substep + 1;
     watch *boxes = all->watches;
     uint32_t count = boxes ? world->step.rigid.body_count : 0;
     for (uint32_t state = 0; state < count; state++) {
-        const kd_body_state *now = &states[state];
+        kd_body_state *now = &states[state];
         watch *box = &boxes[state];
         kd_vec2 off = v2_sub(now->shift, box->centre);
         if (kd_maxf(fabsf(off.x) - box->half.x, fabsf(off.y) - box->half.y) +
                 box->offset * fabsf(now->angle) <=
             0)
             continue;
-        if (world->step.substep == 0 || box->half.x >= 0)
-            all->before[state] = last_safe_pose(&world->step, box, now);
+        if (all->from == 0)
+            all->before[state] = (kd_body_state){.turn = {1, 0}};
+        else if (box->half.x >= 0)
+            all->before[state] = last_safe_pose(box, now, world->step.h * (float)(all->to - all->from));
+        if (fabsf(now->angle) > ROUGH_TURN)
+            now->turn = kd_rotation_by(now->angle);
         box->half.x = -1;
         stop_at_walls(world, all, state);
         all->before[state] = *now;
     }
 }
 
-const kd_stage kd_guard_stage = {.size = sizeof(guard), .prepare = set_watches, .solve = keep_watch};
+// Particles, and the parting of overlaps, move bodies after their last drift.
+static void keep_last_watch(kd_world *world, void *self) {
+    if (world->step.substep + 1 == world->step.substeps)
+        keep_watch(world, self);
+}
+
+const kd_stage kd_guard_stage = {
+    .size = sizeof(guard), .prepare = set_watches, .solve = keep_watch, .relax = keep_last_watch};

@@ -66,7 +66,7 @@ static bool list_near_collider(search *all, uint32_t collider, kd_pairs *found, 
     found->count = 0;
     if (!kd_grid_query(&world->step.rigid.grid, memory, &(kd_proxy){.low = bounds.low, .high = bounds.high},
                        found) ||
-        !KD_ROOM(memory, *order, found->count))
+        !KD_DIRTY_ROOM(memory, *order, found->count))
         return false;
     for (uint32_t i = 0; i < found->count; i++)
         order->items[i] = (kd_keyed){found->items[i].b};
@@ -101,9 +101,9 @@ static bool list_bodies(search *all) {
     kd_arena *memory = &all->world->step.memory;
     kd_candidates *list = &all->candidates;
     kd_pairs pairs = {0};
-    if (!KD_ROOM(memory, pairs, 4 * (size_t)rigid->body_count) ||
+    if (!KD_DIRTY_ROOM(memory, pairs, 4 * (size_t)rigid->body_count) ||
         !kd_grid_pairs(&rigid->grid, memory, rigid->body_count, &pairs) ||
-        !KD_ROOM(memory, *list, pairs.count))
+        !KD_DIRTY_ROOM(memory, *list, pairs.count))
         return false;
     for (uint32_t i = 0; i < pairs.count; i++) {
         kd_pair pair = pairs.items[i];
@@ -114,7 +114,7 @@ static bool list_bodies(search *all) {
             list->items[list->count] = (kd_candidate){pair.a, pair.b};
             list->count += may_meet;
         } else if (may_meet && !(kd_list_near_hulls(memory, a, b, pair, list) &&
-                                 KD_ROOM(memory, *list, pairs.count - i))) {
+                                 KD_DIRTY_ROOM(memory, *list, pairs.count - i))) {
             return false;
         }
     }
@@ -216,7 +216,7 @@ static kd_status find_manifolds(kd_world *world, void *self) {
         return kd_out_of_memory();
     kd_share_work(world, count, BODIES_WORTH_A_THREAD, describe_bodies, &all);
     if (!kd_grid_build(&rigid->grid, memory, all.proxies, count) || !list_colliders(&all) ||
-        !list_bodies(&all) || !KD_ROOM(memory, rigid->manifolds, all.candidates.count))
+        !list_bodies(&all) || !KD_DIRTY_ROOM(memory, rigid->manifolds, all.candidates.count))
         return kd_out_of_memory();
     all.share_count = all.candidates.count >= threads * CANDIDATES_WORTH_A_THREAD ? threads : 1;
     kd_share_work(world, all.share_count, 1, make_manifolds, &all);

@@ -106,8 +106,8 @@ static kd_status report_meetings(kd_world *world, void *self) {
     if (!narrow)
         return KD_OK;
     uint32_t count = step->rigid.manifolds.count;
-    if (step->memory.failed || !KD_ROOM(&step->memory, step->meetings, count + narrow->sensed.count) ||
-        !KD_ROOM(&step->memory, step->bonds, world->contents.settings.sleep ? count : 0))
+    if (step->memory.failed || !KD_DIRTY_ROOM(&step->memory, step->meetings, count + narrow->sensed.count) ||
+        !KD_DIRTY_ROOM(&step->memory, step->bonds, world->contents.settings.sleep ? count : 0))
         return kd_out_of_memory();
     for (uint32_t i = 0; i < narrow->sensed.count; i++)
         report_sensed(world, &narrow->sensed.items[i]);
