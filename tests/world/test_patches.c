@@ -36,7 +36,8 @@ static double reach_along(const kd_hull *hull, double x, double y) {
 }
 
 static double gap_along(const kd_hull *a, const kd_hull *b, kd_vec2 direction) {
-    double length = hypot(direction.x, direction.y), x = direction.x / length, y = direction.y / length;
+    double length = hypot((double)direction.x, (double)direction.y), x = direction.x / length,
+           y = direction.y / length;
     return length > 0 ? -reach_along(b, -x, -y) - reach_along(a, x, y) : -INFINITY;
 }
 

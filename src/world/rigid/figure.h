@@ -22,8 +22,8 @@ typedef struct kd_figure {
     const kd_hull *hulls;
 } kd_figure;
 
-kd_figure kd_body_figure(const kd_world *world, uint32_t body);
-kd_figure kd_collider_figure(const kd_world *world, uint32_t collider);
+kd_figure kd_body_figure(const kd_world *world, uint32_t index);
+kd_figure kd_collider_figure(const kd_world *world, uint32_t index);
 kd_figure kd_frame_figure(kd_frame frame); // at rest
 
 kd_proxy kd_figure_proxy(const kd_figure *body, uint32_t id);
@@ -38,8 +38,8 @@ static inline bool kd_figures_may_meet(const kd_world *world, const kd_figure *a
     float range = a->reach + a->margin + b->reach + b->margin + fabsf(travel.x) + fabsf(travel.y);
     if (a->has_joints && b->has_joints && kd_bodies_are_joined(world, a->body, b->body))
         return false;
-    return (v2_dot(gap, gap) <= range * range) & !(a->is_pinned & b->is_pinned) &
-           kd_filters_meet(a->filter, b->filter);
+    return !(a->is_pinned && b->is_pinned) && kd_filters_meet(a->filter, b->filter) &&
+           v2_dot(gap, gap) <= range * range;
 }
 
 // Two convex parts that may meet: of a collider or a body, and of a body.
