@@ -117,6 +117,66 @@ TEST(a_crate_comes_to_rest_on_a_rope_bridge) {
     }
 }
 
+// A taut rope stores a little for an instant, so each step is compared with the highest of several before.
+TEST(tumbling_loads_gain_no_energy_from_a_bridge) {
+    for (int i = 0; i < 8; i++) {
+        kd_world *world = make_world(def_in(2));
+        kd_rope_def line = rope_between((kd_vec3){-3}, (kd_vec3){3}, 2);
+        line.length = 6.3f;
+        line.radius = i & 1 ? 0.04f : 0;
+        line.material.friction = i & 2 ? 0 : 0.6f;
+        add_rope(world, line);
+        kd_body_def def = box_def(0, 0, 0.6f, 0.6f);
+        def.mass = i & 4 ? 30 : 1000;
+        kd_id loads[3];
+        for (int k = 0; k < 3; k++) {
+            def.position = (kd_vec3){1.2f * (float)(k - 1), 0.6f + 0.3f * (float)k};
+            def.angle = 0.3f * (float)(i + k);
+            loads[k] = add_body(world, def);
+        }
+        double last_high = kd_world_energy(world);
+        for (int spell = 0; spell < 24; spell++) {
+            double high = -INFINITY;
+            for (int step = 0; step < 10; step++) {
+                run_for(world, DT);
+                high = fmax(high, kd_world_energy(world));
+            }
+            EXPECT(high < last_high + 3 * def.mass * G * 0.02);
+            last_high = high;
+        }
+        for (int k = 0; k < 3; k++)
+            EXPECT(place_of(world, loads[k]).y > -1);
+        kd_world_destroy(world);
+    }
+}
+
+// a = g (m1 - m2) / (m1 + m2 + M / 2), if the rope does not slip.
+TEST(a_rope_turns_the_wheel_of_an_atwood_machine) {
+    kd_world *world = make_world(def_in(2));
+    kd_body_def def = body_def(kd_shape_sphere(0.5f), 0, 0);
+    def.mass = 40;
+    kd_id wheel = add_body(world, def), hub = add_particle(world, (kd_vec3){0}, 1), ids[61];
+    add_link(world, link_def(add_pin(world, (kd_vec3){0}), hub));
+    EXPECT_OK(kd_particle_attach(world, hub, wheel));
+    for (int i = 0; i <= 60; i++) {
+        float turn = (float)KD_PI / 20 * kd_clampf((float)i - 20, 0, 20),
+              drop = kd_maxf(fabsf((float)i - 30) - 10, 0);
+        ids[i] = add_particle(world, (kd_vec3){0.503f * cosf(turn), 0.503f * sinf(turn) - 0.08f * drop},
+                              i == 0    ? 30
+                              : i == 60 ? 20
+                                        : 0.005f);
+        if (i > 0) {
+            kd_link_def link = link_def(ids[i - 1], ids[i]);
+            link.collides = true;
+            add_link(world, link);
+        }
+    }
+    run_for(world, 1);
+    EXPECT_NEAR(motion_of(world, ids[0]).velocity.y, -G / 7, 0.05 * G / 7);
+    EXPECT_NEAR(motion_of(world, wheel).spin.z, -2 * G / 7, 0.1 * G / 7);
+    kd_world_destroy(world);
+}
+
 static kd_id add_soft(kd_world *world, kd_soft_type type, float x, float y) {
     kd_soft_def def = kd_soft_default();
     def.position = (kd_vec3){x, y};

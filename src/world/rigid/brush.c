@@ -1,5 +1,6 @@
 // a change of velocity then makes the bounce exact. Both act at the particle's centre or on the link's axis,
 // since neither has a spin to take up angular momentum.
+#include "world/collide/obstacles.h"
 #include "world/rigid/coupling.h"
 
 #define MOST_ROUNDS 4
@@ -14,6 +15,10 @@ typedef struct passage {
 
 static bool is_link(const kd_brush *brush) {
     return brush->movers[0] != brush->movers[1];
+}
+
+static kd_part part_of(const kd_world *world, const kd_brush *brush, kd_vec3 points[2 * KD_MOST_CORNERS]) {
+    return kd_hull_part(world, kd_body_of_state(world, brush->state), brush->hull, points);
 }
 
 static void into_frame(const kd_brush *brush, const kd_vec4 *shifts, kd_vec2 shift, kd_vec2 turn,
@@ -66,8 +71,45 @@ static kd_separation measure(kd_brush *brush, const passage *way) {
 float kd_measure_brush(const kd_world *world, const kd_coupling *all, kd_brush *brush) {
     kd_vec3 points[2 * KD_MOST_CORNERS];
     passage way = begin_passage(world, all, brush);
-    way.part = kd_hull_part(world, kd_body_of_state(world, brush->state), brush->hull, points);
+    way.part = part_of(world, brush, points);
     return measure(brush, &way).distance;
+}
+
+bool kd_brush_is_near(const kd_world *world, kd_brush *brush, float range, kd_separation *at,
+                      kd_vec3 *carry) {
+    const kd_coupling *all = world->step.coupling;
+    const kd_bearer *bearer = &all->bearers[brush->state];
+    const kd_body_state *body = &world->step.rigid.states[brush->state];
+    passage way = begin_passage(world, all, brush);
+    range += world->step.h * (v2_length(body->velocity) + fabsf(body->spin) * bearer->reach);
+    if (clearance(brush, way.from) > range)
+        return false;
+    kd_vec3 points[2 * KD_MOST_CORNERS];
+    way.part = part_of(world, brush, points);
+    *at = measure(brush, &way);
+    kd_vec2 rotation = v2_rotate(bearer->turn_before, brush->rotation);
+    brush->normal = v2_rotate(rotation, v2_of(at->normal));
+    brush->along = at->along[1];
+    brush->arm = v2_rotate(rotation, v2_of(v3_lerp(way.from[0], way.from[1], brush->along)));
+    brush->in_chain = true;
+    at->normal = v3_of(brush->normal);
+    *carry = v3_of(v2_add_scaled(body->velocity, body->spin, v2_left(brush->arm)));
+    return at->distance <= range;
+}
+
+kd_separation kd_brush_separation(const kd_world *world, const kd_brush *brush, const kd_vec3 further[2],
+                                  float along) {
+    const kd_body_state *body = &world->step.rigid.states[brush->state];
+    kd_vec2 rotation = v2_rotate(body->turn, brush->rotation);
+    kd_vec3 ends[2], points[2 * KD_MOST_CORNERS];
+    into_frame(brush, world->step.shift, body->shift, body->turn, ends);
+    for (int end = 0; end < 2; end++)
+        ends[end] = v3_add(ends[end], v3_of(v2_unrotate(rotation, v2_of(further[is_link(brush) ? end : 0]))));
+    kd_part part = part_of(world, brush, points);
+    kd_gap gap = kd_is_at_end(along) ? kd_point_gap(&part, v3_lerp(ends[0], ends[1], along))
+                                     : kd_segment_gap(&part, ends[0], ends[1]);
+    gap.normal = v3_of(v2_rotate(rotation, v2_of(gap.normal)));
+    return separation_of(brush, gap);
 }
 
 static float mobility_along(const kd_step *step, const kd_brush *brush, kd_vec2 direction) {
@@ -138,10 +180,8 @@ static void press(kd_world *world, kd_bearer *bearer, kd_brush *brush, const pas
     brush->push += v2_dot(push, brush->normal);
     give_to_solid(step, brush, step->shift, push);
     kd_push_body(step, brush->state, brush->arm, v2_scale(-1, push));
-    if (step->rigid.mobility[brush->state].linear > 0)
+    if (step->rigid.mobility[brush->state].linear > 0 && !brush->in_chain)
         bearer->deepest = kd_maxf(bearer->deepest, hit->depth);
-    else
-        step->support[brush->movers[0]] = step->support[brush->movers[1]] = v3_of(brush->normal);
 }
 
 // Returns the depth of the push.
@@ -156,7 +196,7 @@ static float settle(kd_world *world, kd_coupling *all, kd_brush *brush) {
     if (clearance(brush, way.from) > range && clearance(brush, to) > range)
         return 0;
 
-    way.part = kd_hull_part(world, kd_body_of_state(world, brush->state), brush->hull, points);
+    way.part = part_of(world, brush, points);
     for (int end = 0; end < 2; end++)
         way.approach.travel[1][end] = v3_sub(to[end], way.from[end]);
     kd_separation at_first = measure(brush, &way);
@@ -173,6 +213,20 @@ static float settle(kd_world *world, kd_coupling *all, kd_brush *brush) {
         return 0;
     press(world, &all->bearers[brush->state], brush, &way, &hit);
     return hit.depth;
+}
+
+void kd_hand_over_loads(kd_world *world, kd_coupling *all) {
+    for (uint32_t i = 0; i < all->brushes.count; i++) {
+        kd_brush *brush = &all->brushes.items[i];
+        if (v2_dot(brush->load, brush->load) == 0)
+            continue;
+        if (!(brush->meeting.flags & KD_TOUCH_FIRM)) {
+            brush->speed = -v2_dot(brush->normal, relative_velocity(&world->step, brush));
+            begin_meeting(world, brush, &all->bearers[brush->state], &(kd_hit){.time = 1});
+        }
+        kd_push_body(&world->step, brush->state, brush->arm, v2_scale(-1, brush->load));
+        brush->load = (kd_vec2){0};
+    }
 }
 
 void kd_solve_brushes(kd_world *world, kd_coupling *all) {

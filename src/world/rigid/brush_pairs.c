@@ -3,6 +3,8 @@
 #include "world/rigid/coupling.h"
 #include "world/rigid/survey.h"
 
+#include <string.h>
+
 // How far a body is expected to keep to its path: so many skins, and a share of its travel.
 #define LEEWAY_SKINS 4
 #define LEEWAY_OF_TRAVEL 0.25f
@@ -139,11 +141,15 @@ static bool gather(kd_world *world, kd_coupling *all) {
     all->brushes.count = 0;
     for (uint32_t i = 0; fits && i < world->nearby.solid_count; i++) {
         const kd_solid *solid = &world->nearby.solids[i];
+        all->first_brush[i] = all->brushes.count;
         fits = look_up(world, &bodies, kd_mover_proxy(world, i, all->reach), &found);
         for (uint32_t k = 0; fits && k < found.count; k++)
             if (may_meet(world, kd_body_of_state(world, found.items[k].b), solid))
                 fits = add_brushes(world, all, found.items[k].b, solid);
     }
+    all->first_brush[world->nearby.solid_count] = all->brushes.count;
+    if (!fits) // the step will fail, and must not read half a list until then
+        memset(all->first_brush, 0, (world->nearby.solid_count + 1) * sizeof *all->first_brush);
     return fits;
 }
 

@@ -19,6 +19,7 @@ static kd_status prepare_coupling(kd_world *world, void *self) {
         return KD_OK;
     kd_coupling *all = step->coupling = self;
     *all = (kd_coupling){.bearers = KD_TAKE(&step->memory, kd_bearer, step->rigid.body_count),
+                         .first_brush = KD_TAKE(&step->memory, uint32_t, world->nearby.solid_count + 1),
                          .rides = KD_TAKE(&step->memory, bool, world->roster.count),
                          .reach = KD_TAKE(&step->memory, kd_box, world->roster.count)};
     if (step->memory.failed)
@@ -35,8 +36,6 @@ static void board(kd_world *world, void *self) {
         return;
     kd_place_anchors(world, self);
     kd_apply_anchor_forces(world, self);
-    kd_choose_ballast(world, self);
-    kd_load_riders(world, self);
 }
 
 static void meet_bodies(kd_world *world, void *unused) {
@@ -44,9 +43,11 @@ static void meet_bodies(kd_world *world, void *unused) {
     kd_coupling *all = world->step.coupling;
     if (!all)
         return;
+    kd_hand_over_loads(world, all);
     kd_unload_riders(world, all, world->step.shift, kd_push_body);
     kd_follow_strays(world, all);
     kd_solve_brushes(world, all);
+    kd_choose_ballast(world, all);
     kd_mark_riders(all, world->step.shift, all->anchor_count, all->riders.count);
     kd_load_riders(world, all);
 }

@@ -1,9 +1,9 @@
 // How particles and bodies act on one another in a step. coupling.c has the stages, riders.c the anchors and
 // the ballast, brush_pairs.c finds what may touch, and brush.c solves it.
 //
-// A light rope under a heavy body would be pulled deep into it in every substep, and push back only with its
-// own small mass. So the particles that touch a hard-pressed body are given ballast: the other solvers find
-// them heavier, and the momentum that the ballast takes up goes to the body. None is lost or made.
+// Something light under a heavy body would push back only with its own small mass. A chain has its bearings
+// for that (solve/chain_bearings.h). Other particles that a body presses hard are given ballast: their other
+// contacts find them heavier, and the momentum that the ballast takes up goes to the body.
 #pragma once
 
 #include "world/collide/contact.h"
@@ -26,6 +26,7 @@ typedef struct kd_bearer {
     float leeway;  // its brushes are complete while it keeps this near to the path that those give
     float ballast; // as in kd_body
     float demand;  // the sum over its riders of own mass times its mobility there
+    float shares;  // of the bearings on it in this substep
     float deepest; // push on one of them in this substep
 } kd_bearer;
 
@@ -42,7 +43,9 @@ typedef struct kd_brush {
     float clear_level;
 
     // Of this substep.
-    bool near;
+    bool near, in_chain;
+    kd_vec2 load;        // the push that a chain took from the body
+    float borne;         // the part of that along the normal
     kd_vec2 normal, arm; // out of the body, and from its centre to where it is pressed
     float along;
     float push;  // mass times distance
@@ -58,6 +61,7 @@ typedef struct kd_coupling {
     bool *rides;   // by mover
     kd_box *reach; // by mover: the shifts for which the brushes are complete
     KD_LIST(kd_brush) brushes;
+    uint32_t *first_brush; // by solid, and one more
 } kd_coupling;
 
 static inline bool kd_has_both_kinds(const kd_world *world) {
@@ -67,6 +71,11 @@ static inline bool kd_has_both_kinds(const kd_world *world) {
 
 static inline kd_particle *kd_mover_particle(const kd_world *world, uint32_t mover) {
     return kd_particle_at(world, world->roster.particle_of[mover]);
+}
+
+// No push at the end of this arm moves that point by more than this times its size.
+static inline float kd_most_mobility(const kd_step *step, uint32_t state, kd_vec2 arm) {
+    return step->rigid.mobility[state].linear + step->rigid.mobility[state].angular * v2_dot(arm, arm);
 }
 
 // These act at the end of an arm from a body's centre. A push is an impulse times h, and moves the body too.
@@ -95,5 +104,11 @@ bool kd_report_brushes(kd_world *world, const kd_coupling *all, bool at_end);
 // brush.c
 float kd_measure_brush(const kd_world *world, const kd_coupling *all,
                        kd_brush *brush); // as the substep began
+void kd_hand_over_loads(kd_world *world, kd_coupling *all);
 void kd_solve_brushes(kd_world *world, kd_coupling *all);
 void kd_relax_brushes(kd_world *world, kd_coupling *all);
+
+// For bearings, as kd_obstacle_is_near and kd_obstacle_separation. `carry` is the velocity of the body there.
+bool kd_brush_is_near(const kd_world *world, kd_brush *brush, float range, kd_separation *at, kd_vec3 *carry);
+kd_separation kd_brush_separation(const kd_world *world, const kd_brush *brush, const kd_vec3 further[2],
+                                  float along);

@@ -76,37 +76,22 @@ void kd_apply_anchor_forces(kd_world *world, kd_coupling *all) {
     }
 }
 
-// Chains and contacts read a particle's mass afresh in each substep; the other solvers do not.
-static bool takes_ballast(const kd_world *world, uint32_t mover) {
-    uint32_t index = world->roster.particle_of[mover];
-    if (world->step.shift[mover].w == 0 || kd_particle_at(world, index)->constraint_count > 0)
-        return false;
-    KD_FOR_EACH_LINK (link, world, index)
-        if (!world->plan.link_claimed[link])
-            return false;
-    return true;
-}
-
 static void enlist(kd_world *world, kd_coupling *all, uint32_t mover, uint32_t state) {
     kd_step *step = &world->step;
-    if (all->rides[mover] || !takes_ballast(world, mover) || !KD_ROOM(&step->memory, all->riders, 1))
+    if (all->rides[mover] || step->shift[mover].w == 0 || !KD_ROOM(&step->memory, all->riders, 1))
         return;
     kd_rider rider = {mover, state, kd_mover_particle(world, mover)->mass};
-    kd_vec2 arm = arm_of(world, all, &rider);
-    kd_mobility mobility = step->rigid.mobility[state];
-    all->bearers[state].demand += rider.mass * (mobility.linear + mobility.angular * v2_dot(arm, arm));
+    all->bearers[state].demand += rider.mass * kd_most_mobility(step, state, arm_of(world, all, &rider));
     all->riders.items[all->riders.count++] = rider;
     all->rides[mover] = true;
 }
 
 // All of a body's riders get ballast in one proportion, so that a link is still a true lever.
 void kd_choose_ballast(kd_world *world, kd_coupling *all) {
-    kd_step *step = &world->step;
-    while (all->riders.count > all->anchor_count)
-        all->rides[all->riders.items[--all->riders.count].mover] = false;
     for (uint32_t i = 0; i < all->brushes.count; i++) {
         const kd_brush *brush = &all->brushes.items[i];
-        for (int end = 0; end < 2 && brush->near && all->bearers[brush->state].ballast > 0; end++)
+        bool wanted = brush->push > 0 && !brush->in_chain && all->bearers[brush->state].ballast > 0;
+        for (int end = 0; wanted && end < 2; end++)
             enlist(world, all, brush->movers[end], brush->state);
     }
     for (uint32_t i = all->anchor_count; i < all->riders.count; i++) {
@@ -114,12 +99,6 @@ void kd_choose_ballast(kd_world *world, kd_coupling *all) {
         kd_bearer *bearer = &all->bearers[rider->state];
         bearer->ballast = kd_minf(bearer->ballast, MOST_LENT / bearer->demand);
         rider->mass *= bearer->ballast;
-
-        // Ballast has no weight, so it holds the particle back from its free fall.
-        kd_vec3 *shift = &step->shift[rider->mover].xyz,
-                fall = v3_scale(step->h, step->kick[rider->mover].xyz);
-        rider->mark = v2_of(v3_sub(*shift, fall));
-        *shift = v3_add_scaled(*shift, -bearer->ballast / (1 + bearer->ballast), fall);
     }
 }
 
@@ -143,16 +122,18 @@ void kd_unload_riders(kd_world *world, kd_coupling *all, const kd_vec4 *values, 
 }
 
 void kd_adapt_ballast(const kd_world *world, kd_coupling *all) {
+    while (all->riders.count > all->anchor_count)
+        all->rides[all->riders.items[--all->riders.count].mover] = false;
     float skin = kd_skin(world), kept = FADING_TIME / (FADING_TIME + world->step.h);
     for (uint32_t state = 0; state < world->step.rigid.body_count; state++) {
         kd_bearer *bearer = &all->bearers[state];
-        float whole = bearer->demand > 0 ? 1 + bearer->ballast : 1;
+        float whole = 1 + bearer->ballast;
         if (bearer->deepest > KD_DEEP * skin)
             whole *= kd_minf(bearer->deepest / (KD_DEEP * skin), MOST_GROWTH);
         else if (bearer->deepest < SHALLOW * skin)
             whole *= kept;
         bearer->ballast = kd_clampf(whole - 1, 0, KD_LARGEST);
-        bearer->demand = bearer->deepest = 0;
+        bearer->demand = bearer->deepest = bearer->shares = 0;
     }
 }
 

@@ -6,6 +6,7 @@
 #include "world/solve/chain_bearings.h"
 
 #include "world/collide/obstacles.h"
+#include "world/rigid/coupling.h"
 
 #define GIVE 1e-5       // in units of mobility; bearings may be redundant, or wedge the chain
 #define CREEP 1e-4      // in m/s: the slide at which friction reaches its limit from rest
@@ -13,6 +14,7 @@
 #define TOLERANCE 0.005 // of a distance, in slops
 #define GRIP_TOLERANCE 0.05
 #define SAME_SIDE 0.7f  // the least cosine between normals that belong to one touch
+#define IDLE_SHARE 0.1f // of a body, for a bearing that is not active, against 1 for one that is
 #define MOST_RELEASES 3 // in a substep; more would be a cycle
 
 static kd_dvec blend(double along, kd_at_ends ends) {
@@ -49,54 +51,127 @@ static void set_axes(const kd_world *world, kd_bearing *bearing, kd_separation a
     bearing->axes[0].free_value += at.distance;
 }
 
-static kd_bearing make_bearing(const kd_world *world, const kd_chain_node *node, uint32_t index,
-                               kd_separation at, float along) {
+// The surface that a bearing rests on: its velocity, its friction, and what it bore in the last substep.
+typedef struct surface {
+    kd_vec3 carry;
+    float friction, borne;
+} surface;
+
+static kd_bearing make_bearing(const kd_world *world, const kd_chain_node *node, surface on, kd_separation at,
+                               float along) {
     const kd_step *step = &world->step;
-    const kd_obstacle *obstacle = &step->obstacles->all.items[index];
     uint32_t a = node[0].mover, b = node[1].mover;
-    float slop = kd_slop(world), friction = obstacle->contact.material.friction;
-    kd_vec3 carry = obstacle->contact.carry;
+    float slop = kd_slop(world), friction = on.friction;
+    kd_vec3 carry = on.carry;
     kd_vec3 sliding = v3_sub(v3_lerp(last_velocity(step, a), last_velocity(step, b), along), carry);
     sliding = v3_add_scaled(sliding, -v3_dot(sliding, at.normal), at.normal);
     kd_bearing made = {
-        .obstacle = index,
+        .obstacle = KD_NONE,
         .along = along,
         .least_distance = at.distance < -slop ? at.distance : DEPTH_KEPT * kd_minf(at.distance, 0),
         .give = GIVE * (step->shift[a].w + step->shift[b].w),
         .friction = friction,
         .slide = step->h * fmax(v3_length(sliding), CREEP * world->contents.settings.units_per_metre),
-        .grip = friction * obstacle->borne,
-        .active = obstacle->borne > 0 || (step->substep == 0 && at.distance < slop / 16)};
+        .grip = friction * on.borne,
+        .active = on.borne > 0 || (step->substep == 0 && at.distance < slop / 16)};
     kd_vec3 travel = v3_lerp(free_travel(step, a), free_travel(step, b), along);
     set_axes(world, &made, at, v3_add_scaled(travel, -step->h, carry));
     return made;
 }
 
 // Whether a link is nearest at an end whose particle is thicker.
-static bool is_left_to_end(const kd_world *world, const kd_obstacle *obstacle, float along) {
-    return obstacle->contact.count == 2 && kd_is_at_end(along) &&
-           world->nearby.solids[obstacle->contact.movers[along > 0.5f]].radius > obstacle->radius;
+static bool is_left_to_end(const kd_world *world, const uint32_t movers[2], float radius, float along) {
+    return kd_is_at_end(along) && world->nearby.solids[movers[along > 0.5f]].radius > radius;
 }
 
-// `end` is that of the node's link at which the solid lies, or -1 if it is the link.
-static void add_bearings(kd_world *world, kd_chains *chains, kd_chain_node *node, int end) {
-    kd_step *step = &world->step;
-    uint32_t solid = end < 0 ? node->solid : node[end].mover;
-    if (solid == KD_NONE || step->obstacles->first[solid] == KD_NONE)
-        return;
-    float range = kd_skin(world) + 2 * kd_maxf(v3_length(free_travel(step, node[0].mover)),
-                                               v3_length(free_travel(step, node[1].mover)));
-    KD_FOR_EACH_OBSTACLE(index, step->obstacles, solid) {
-        kd_obstacle *obstacle = &step->obstacles->all.items[index];
+// A solid that may bear: the node's link if `end` is -1, or else the particle at that end of it.
+typedef struct candidate {
+    kd_chains *chains;
+    kd_chain_node *node;
+    int end;
+    uint32_t solid;
+    float range;
+} candidate;
+
+// NULL if it is not wanted.
+static kd_bearing *add_bearing(kd_world *world, const candidate *own, const uint32_t movers[2], float radius,
+                               surface on, kd_separation at) {
+    if ((own->end < 0 && is_left_to_end(world, movers, radius, at.along[1])) ||
+        !KD_ROOM(&world->step.memory, own->chains->bearings, 1))
+        return NULL;
+    float along = own->end >= 0                   ? (float)own->end
+                  : movers[0] == own->node->mover ? at.along[1]
+                                                  : 1 - at.along[1];
+    kd_bearing *made = &own->chains->bearings.items[own->chains->bearings.count++];
+    *made = make_bearing(world, own->node, on, at, along);
+    own->node->bearing_count++;
+    return made;
+}
+
+static void add_on_colliders(kd_world *world, const candidate *own) {
+    KD_FOR_EACH_OBSTACLE(index, world->step.obstacles, own->solid) {
+        kd_obstacle *obstacle = &world->step.obstacles->all.items[index];
+        const kd_contact *contact = &obstacle->contact;
         kd_separation at;
-        if (kd_obstacle_is_near(world, obstacle, range, &at) &&
-            !is_left_to_end(world, obstacle, at.along[1]) && KD_ROOM(&step->memory, chains->bearings, 1)) {
-            bool forward = obstacle->contact.movers[0] == node->mover;
-            float along = end >= 0 ? (float)end : forward ? at.along[1] : 1 - at.along[1];
-            chains->bearings.items[chains->bearings.count++] = make_bearing(world, node, index, at, along);
-            node->bearing_count++;
+        if (kd_obstacle_is_near(world, obstacle, own->range, &at)) {
+            surface on = {contact->carry, contact->material.friction, obstacle->borne};
+            kd_bearing *made = add_bearing(world, own, contact->movers, obstacle->radius, on, at);
+            if (made)
+                made->obstacle = index;
         }
         obstacle->borne = 0;
+    }
+}
+
+static float share_of_body(const kd_bearing *bearing) {
+    return bearing->active ? 1 : IDLE_SHARE;
+}
+
+static void add_on_bodies(kd_world *world, const candidate *own) {
+    kd_coupling *all = world->step.coupling;
+    for (uint32_t i = all->first_brush[own->solid]; i < all->first_brush[own->solid + 1]; i++) {
+        kd_brush *brush = &all->brushes.items[i];
+        surface on = {.friction = brush->material.friction, .borne = brush->borne};
+        kd_separation at;
+        brush->borne = 0;
+        if (!kd_brush_is_near(world, brush, own->range, &at, &on.carry))
+            continue;
+        kd_bearing *made = add_bearing(world, own, brush->movers, brush->radius, on, at);
+        if (made) {
+            made->brush = brush;
+            all->bearers[brush->state].shares += share_of_body(made);
+        }
+    }
+}
+
+static void add_bearings(kd_world *world, kd_chains *chains, kd_chain_node *node, int end) {
+    const kd_step *step = &world->step;
+    uint32_t solid = end < 0 ? node->solid : node[end].mover;
+    if (solid == KD_NONE)
+        return;
+    const uint32_t *first_brush = step->coupling ? step->coupling->first_brush + solid : NULL;
+    bool colliders = step->obstacles && step->obstacles->first[solid] != KD_NONE;
+    bool bodies = first_brush && first_brush[0] < first_brush[1] && (end < 0 || step->shift[solid].w > 0);
+    if (!colliders && !bodies)
+        return;
+    float travel =
+        kd_maxf(v3_length(free_travel(step, node[0].mover)), v3_length(free_travel(step, node[1].mover)));
+    candidate own = {chains, node, end, solid, kd_skin(world) + 2 * travel};
+    if (colliders)
+        add_on_colliders(world, &own);
+    if (bodies)
+        add_on_bodies(world, &own);
+}
+
+// Each bearing on a body pushes against its own share of that body's inertia, so together they never
+// overshoot.
+static void share_out_bodies(const kd_step *step, kd_chains *chains) {
+    for (uint32_t i = 0; i < chains->bearings.count; i++) {
+        kd_bearing *bearing = &chains->bearings.items[i];
+        const kd_brush *brush = bearing->brush;
+        if (brush)
+            bearing->give += kd_most_mobility(step, brush->state, brush->arm) *
+                             step->coupling->bearers[brush->state].shares / share_of_body(bearing);
     }
 }
 
@@ -116,13 +191,16 @@ static void find_along_chain(kd_world *world, kd_chains *chains, kd_chain *chain
 }
 
 void kd_find_bearings(kd_world *world, kd_chains *chains) {
-    kd_time_strides(world, world->step.obstacles, world->step.substep, world->step.substep + 1);
+    if (world->step.obstacles)
+        kd_time_strides(world, world->step.obstacles, world->step.substep, world->step.substep + 1);
     chains->bearings.count = 0;
     for (uint32_t i = 0; i < chains->list.count; i++) {
         kd_chain *chain = &chains->list.items[i];
         if (chain->links > (chain->on_junction ? 2 : 1)) // not a pendulum, or the corner of a cloth
             find_along_chain(world, chains, chain);
     }
+    if (world->step.coupling)
+        share_out_bodies(&world->step, chains);
     kd_bearing *next = chains->bearings.items; // now that the list has stopped growing
     for (uint32_t i = 0; i < chains->list.count; i++) {
         const kd_chain *chain = &chains->list.items[i];
@@ -188,18 +266,21 @@ void kd_unfold_bearings(const kd_chain_node *node, kd_at_ends *forces) {
     }
 }
 
-static float along_solid(const kd_obstacle *obstacle, const kd_chain_node *node, const kd_bearing *bearing) {
-    return (float)(obstacle->contact.movers[0] == node->mover ? bearing->along : 1 - bearing->along);
+static float along_solid(const uint32_t movers[2], const kd_chain_node *node, const kd_bearing *bearing) {
+    return (float)(movers[0] == node->mover ? bearing->along : 1 - bearing->along);
 }
 
 // Puts the surface's curvature into the bearing, and returns how much that changed its distance.
 static double measure_again(const kd_world *world, const kd_chain_node *node, kd_bearing *bearing,
                             kd_at_ends shift) {
-    const kd_obstacle *obstacle = &world->step.obstacles->all.items[bearing->obstacle];
-    bool forward = obstacle->contact.movers[0] == node->mover;
+    const kd_brush *brush = bearing->brush;
+    const kd_obstacle *obstacle = brush ? NULL : &world->step.obstacles->all.items[bearing->obstacle];
+    const uint32_t *movers = brush ? brush->movers : obstacle->contact.movers;
+    bool forward = movers[0] == node->mover;
     const kd_vec3 further[2] = {dv_round(forward ? shift.a : shift.b), dv_round(forward ? shift.b : shift.a)};
-    float along = along_solid(obstacle, node, bearing);
-    kd_separation at = kd_obstacle_separation(world, obstacle, further, along);
+    float along = along_solid(movers, node, bearing);
+    kd_separation at = brush ? kd_brush_separation(world, brush, further, along)
+                             : kd_obstacle_separation(world, obstacle, further, along);
     if (v3_dot(at.normal, dv_round(bearing->axes[0].direction)) < SAME_SIDE ||
         (kd_is_at_end(at.along[1]) && !kd_is_at_end(along)))
         return 0; // that is another touch, which this push cannot mend
@@ -247,14 +328,26 @@ bool kd_review_bearings(const kd_world *world, const kd_chain_node *node, kd_at_
     return right;
 }
 
+static void tell_brush(const kd_bearing *bearing) {
+    kd_dvec push = {0};
+    for (int i = 0; i < axes_in_use(bearing); i++)
+        push = dv_add(true, push, bearing->axes[i].force, bearing->axes[i].direction);
+    bearing->brush->load = v2_of(dv_round(push));
+    bearing->brush->borne = (float)fmax(bearing->axes[0].force, 0);
+}
+
 void kd_report_bearings(kd_world *world, const kd_chain_node *node) {
     for (uint32_t k = 0; k < node->bearing_count; k++) {
         const kd_bearing *bearing = &node->bearings[k];
+        if (bearing->brush) {
+            tell_brush(bearing);
+            continue;
+        }
         kd_obstacle *obstacle = &world->step.obstacles->all.items[bearing->obstacle];
         kd_contact *contact = &obstacle->contact;
         if (!(bearing->axes[0].force > 0))
             continue;
-        float along = along_solid(obstacle, node, bearing);
+        float along = along_solid(contact->movers, node, bearing);
         kd_hit touch = {.at = {0, dv_round(bearing->axes[0].direction), {0, along}}, .time = 1};
         kd_press(&world->step, contact, &touch, obstacle->radius);
         obstacle->borne = (float)bearing->axes[0].force;

@@ -1,5 +1,5 @@
-// Bearings: the contacts of a chain with colliders, as unknowns of the chain's own solve. A light rope under
-// a heavy load presses far harder than its mass would tell a contact that is solved alone.
+// Bearings: the contacts of a chain with colliders and bodies, as unknowns of the chain's own solve. A light
+// rope under a heavy load presses far harder than its mass would tell a contact that is solved alone.
 #pragma once
 
 #include "world/solve/chains.h"
@@ -19,7 +19,8 @@ typedef struct kd_bearing_axis {
 } kd_bearing_axis;
 
 struct kd_bearing {
-    uint32_t obstacle;
+    uint32_t obstacle; // or KD_NONE, if it is on a body
+    struct kd_brush *brush;
     double along; // its link, from 0 to 1
     double least_distance, give, friction;
     double slide; // in a substep, as far as is known

@@ -93,7 +93,7 @@ static void solve_batches(uint32_t begin, uint32_t end, void *context) {
 
 static void solve_chains(kd_world *world, void *self) {
     chain_stage *stage = self;
-    if (world->step.obstacles && stage->chains.list.count > 0) {
+    if ((world->step.obstacles || world->step.coupling) && stage->chains.list.count > 0) {
         if (world->step.substep == 0)
             find_solids(world, &stage->chains);
         kd_find_bearings(world, &stage->chains);
