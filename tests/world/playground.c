@@ -1,5 +1,7 @@
 #include "tests/world/playground.h"
 
+#include "tests/world/bodies.h"
+
 #include <stdlib.h>
 
 saved save(const kd_world *world) {
@@ -93,6 +95,14 @@ static kd_status add_obstacle(kd_world *world, kd_vec3 at, kd_shape shape, bool 
     return kd_world_add_collider(world, &def, NULL);
 }
 
+// In 3D, which has no bodies, a ball stands in.
+static kd_status add_solid(kd_world *world, kd_vec3 at, kd_shape shape) {
+    kd_body_def def = body_def(shape, 0, 0);
+    def.position = v3_add(at, (kd_vec3){0, 0.8f});
+    def.density = 5;
+    return is_flat(world) ? kd_world_add_body(world, &def, NULL) : add_ball(world, def.position);
+}
+
 kd_status add_toy(kd_world *world, int toy, kd_vec3 at) {
     static const kd_vec3 dart[] = {{-1, 0}, {0, 0.2f}, {1, 0}, {0, 0.6f}};
     static const kd_vec3 tent[] = {{-1, 0, 0}, {0, 0.3f, 1}, {0, 0.3f, -1}, {1, 0, 0}};
@@ -111,6 +121,9 @@ kd_status add_toy(kd_world *world, int toy, kd_vec3 at) {
     case 9:
         return add_obstacle(world, at, flat ? kd_shape_polygon(dart, 4) : kd_shape_mesh(tent, 4, slopes, 2),
                             false);
+    case 11: return add_solid(world, at, kd_shape_box((kd_vec3){0.5f, 0.3f}));
+    case 12: return add_solid(world, at, kd_shape_polygon(dart, 4));
+    case 13: return add_solid(world, at, kd_shape_sphere(0.3f));
     default:
         return add_obstacle(world, at,
                             flat ? kd_shape_chain(dart, 4, false) : kd_shape_capsule(dart[0], dart[1], 0.1f),
@@ -148,10 +161,11 @@ static kd_vec3 any_point(const kd_world *world, kd_random *random) {
 
 kd_status play_at_random(kd_world *world, kd_random *random) {
     kd_id particle = any_of(world, random, KD_KIND_PARTICLE), grab = any_of(world, random, KD_KIND_GRAB);
-    kd_id thing = any_of(world, random, (kd_kind)(1 + below(random, KD_KIND_GRAB)));
+    kd_id thing = any_of(world, random, (kd_kind)(1 + below(random, KD_KIND_JOINT)));
     kd_vec3 point = any_point(world, random), other = any_point(world, random);
-    thing = below(random, 3) ? thing : particle;
-    switch (below(random, 17)) {
+    kd_id body = any_of(world, random, KD_KIND_BODY);
+    thing = below(random, 3) ? thing : body && below(random, 2) ? body : particle;
+    switch (below(random, 20)) {
     case 0: return add_toy(world, below(random, TOY_COUNT), point);
     case 1:
     case 2: return kd_world_remove(world, thing);
@@ -168,6 +182,9 @@ kd_status play_at_random(kd_world *world, kd_random *random) {
     case 13: return kd_world_release(world, grab, point);
     case 14: return kd_world_explode(world, &(kd_explosion_def){point, 0.5f, 1, 3, UINT32_MAX});
     case 15: return kd_world_cut(world, &(kd_cut_def){point, other, {0, 1, 9}, UINT32_MAX}, NULL);
+    case 16: return kd_world_apply_impulse_at(world, body, v3_scale(0.1f, other), point);
+    case 17: return kd_world_teleport_pose(world, body, (kd_pose){point, other.x});
+    case 18: return kd_world_move_to_pose(world, thing, (kd_pose){point, other.x});
     default: {
         kd_link_def def = link_def(particle, thing);
         return kd_world_add_link(world, &def, NULL);

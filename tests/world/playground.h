@@ -16,7 +16,7 @@ kd_id add_grab(kd_world *world, kd_id thing, kd_vec3 point);
 kd_id add_ground(kd_world *world);
 
 // Adds one of many sorts of thing, each smaller than two metres.
-#define TOY_COUNT 11
+#define TOY_COUNT 14
 kd_status add_toy(kd_world *world, int toy, kd_vec3 at);
 
 // The ground and one of each toy.

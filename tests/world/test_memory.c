@@ -51,7 +51,7 @@ TEST(each_allocation_may_fail_and_the_outcome_is_the_same) {
 // What a world uses now.
 static kd_capacity census(const kd_world *world) {
     kd_world_stats stats = kd_world_get_stats(world);
-    kd_capacity used = {stats.particles, stats.links, 0, stats.contacts};
+    kd_capacity used = {stats.particles, stats.links, 0, stats.contacts, stats.bodies};
     for (kd_kind kind = KD_KIND_ANGLE; kind <= KD_KIND_CLUSTER; kind++)
         KD_FOR_EACH (index, &world->contents.tables[kind]) {
             uint32_t members = 1;
@@ -67,7 +67,7 @@ static kd_capacity run_crowd(kd_world_def def, int toy, bool grounded, test_heap
     kd_world *world = make_world(def);
     if (grounded)
         add_ground(world);
-    for (int i = 0; kd_world_get_stats(world).particles < 400; i++)
+    for (int i = 0; KD_TABLE(world, PARTICLE)->live < 400; i++)
         EXPECT_OK(add_toy(world, toy, (kd_vec3){3 * (float)i, grounded && toy <= 2 ? -0.8f : 0.1f}));
     kd_capacity most = census(world);
     *allocations = -heap->allocations;
@@ -82,7 +82,7 @@ static kd_capacity run_crowd(kd_world_def def, int toy, bool grounded, test_heap
 }
 
 TEST(a_world_filled_to_capacity_allocates_nothing_in_a_step) {
-    const int moving_toys[] = {1, 2, 4, 5, 6, 7};
+    const int moving_toys[] = {1, 2, 4, 5, 6, 7, 11, 12, 13};
     for (int variant = 0; variant < 4; variant++)
         for (size_t i = 0; i < KD_COUNT_OF(moving_toys); i++) {
             test_heap heap = {0};
