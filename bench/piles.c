@@ -193,7 +193,7 @@ static void measure_row(const pile_row *row, pile scene) {
         def->gravity = flat(0, PILE_GRAVITY);
         def->solver = bench_solver(row->block);
         def->sleep = false;
-        def->capacity = (kd_capacity){.bodies = scene.count}; // room for contacts grows as it is needed
+        def->capacity = (kd_capacity){.bodies = scene.count};
         def->host.threads = i == 1 ? 2 : 1;
         def->host.allocator = (kd_allocator){allocate_watched, release_watched, &piles[i]};
     }

@@ -9,6 +9,7 @@
 typedef struct kd_arena_block {
     struct kd_arena_block *next;
     size_t size, used;
+    bool given_back; // it lies within another; these come first
     _Alignas(KD_CACHE_LINE) unsigned char bytes[];
 } kd_arena_block;
 
@@ -27,7 +28,13 @@ bool kd_arena_init(kd_arena *arena, const kd_allocator *allocator, size_t bytes)
     return arena->blocks != NULL;
 }
 
+static void forget_given_back(kd_arena *arena) {
+    while (arena->blocks && arena->blocks->given_back)
+        arena->blocks = arena->blocks->next;
+}
+
 void kd_arena_release(kd_arena *arena) {
+    forget_given_back(arena);
     while (arena->blocks) {
         kd_arena_block *block = arena->blocks;
         arena->blocks = block->next;
@@ -47,6 +54,7 @@ static void merge_blocks(kd_arena *arena) {
 }
 
 void kd_arena_rewind(kd_arena *arena) {
+    forget_given_back(arena);
     if (arena->blocks && arena->blocks->next)
         merge_blocks(arena);
     for (kd_arena_block *block = arena->blocks; block; block = block->next)
@@ -79,6 +87,18 @@ void *kd_arena_take_dirty(kd_arena *arena, size_t count, size_t size) {
 void *kd_arena_take(kd_arena *arena, size_t count, size_t size) {
     void *taken = kd_arena_take_dirty(arena, count, size);
     return taken ? memset(taken, 0, kd_round_up(count * size, KD_CACHE_LINE)) : NULL;
+}
+
+void kd_arena_give_back(kd_arena *arena, void *memory, size_t bytes) {
+    size_t skip = (KD_CACHE_LINE - (uintptr_t)memory % KD_CACHE_LINE) % KD_CACHE_LINE;
+    if (bytes < skip + 2 * sizeof(kd_arena_block))
+        return;
+    kd_arena_block *block = (kd_arena_block *)((unsigned char *)memory + skip);
+    memset(block, 0, sizeof *block);
+    block->next = arena->blocks;
+    block->size = bytes - skip - sizeof *block;
+    block->given_back = true;
+    arena->blocks = block;
 }
 
 bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size, bool zeroed) {

@@ -26,6 +26,9 @@ void *kd_arena_take_dirty(kd_arena *arena, size_t count, size_t size);
 
 #define KD_TAKE_DIRTY(arena, type, count) ((type *)kd_arena_take_dirty(arena, count, sizeof(type)))
 
+// Lets later takes reuse a taken array, or the end of one, that nothing will read again.
+void kd_arena_give_back(kd_arena *arena, void *memory, size_t bytes);
+
 // An array of unknown length in an arena. All zero is empty.
 #define KD_LIST(type)                                                                                        \
     struct {                                                                                                 \
@@ -35,6 +38,15 @@ void *kd_arena_take_dirty(kd_arena *arena, size_t count, size_t size);
 
 // `items` points to the list's own pointer.
 bool kd_list_grow(kd_arena *arena, void *items, uint32_t *capacity, size_t wanted, size_t size, bool zeroed);
+
+// Gives back the room beyond the first `kept` items.
+#define KD_TRIM(arena, list, kept)                                                                           \
+    do {                                                                                                     \
+        if ((list).items)                                                                                    \
+            kd_arena_give_back(arena, (list).items + (kept),                                                 \
+                               ((list).capacity - (kept)) * sizeof *(list).items);                           \
+        (list).count = (list).capacity = (kept);                                                             \
+    } while (0)
 
 // Makes room for `extra` more items, which may move those that are there. False when out of memory.
 #define KD_ROOM(arena, list, extra) KD_ROOM_FOR(arena, list, extra, true)

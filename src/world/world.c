@@ -108,26 +108,27 @@ static kd_status reserve_capacity(kd_world *world) {
         world->contents.tables[kind].record_size = kd_kind_types[kind] ? kd_kind_types[kind]->record_size : 0;
     const kd_allocator *allocator = &world->host.allocator;
     uint32_t particles = (uint32_t)(world->capacity.particles + world->capacity.bodies); // with the cores
+    uint32_t contacts = (uint32_t)(world->capacity.contacts + 2 * world->capacity.bodies);
     KD_TRY(kd_table_reserve(KD_TABLE(world, PARTICLE), allocator,
                             particles < KD_MOST_THINGS ? particles : KD_MOST_THINGS, false));
     KD_TRY(kd_table_reserve(KD_TABLE(world, BODY), allocator, (uint32_t)world->capacity.bodies, true));
     KD_TRY(kd_table_reserve(KD_TABLE(world, LINK), allocator, (uint32_t)world->capacity.links, false));
-    KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator,
-                            (uint32_t)world->capacity.contacts, sizeof(kd_touch)));
+    KD_TRY(
+        kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator, contacts, sizeof(kd_touch)));
     KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_GRIPS], allocator,
-                            world->capacity.bodies > 0 ? (uint32_t)world->capacity.contacts : 0,
-                            kd_grip_store_type.record_size));
+                            world->capacity.bodies > 0 ? contacts : 0, kd_grip_store_type.record_size));
     bool reserved =
         reserve_arena(world, &world->nearby.memory,
                       (appetite){.particle = sizeof(kd_solid), .link = sizeof(kd_solid)}) &&
-        reserve_arena(world, &world->nearby.sleeper_memory,
-                      (appetite){.particle = 136, .link = 136, .body = 136}) &&
+        reserve_arena(
+            world, &world->nearby.sleeper_memory,
+            (appetite){.particle = 136, .link = 136, .body = world->contents.settings.sleep ? 136 : 0}) &&
         reserve_arena(world, &world->roster.memory, (appetite){.particle = 12, .body = 12}) &&
         reserve_arena(world, &world->plan.memory,
                       (appetite){.particle = 384, .link = 192, .constraint = 192}) &&
         reserve_arena(
             world, &world->step.memory,
-            (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 512});
+            (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 1216});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 

@@ -17,6 +17,7 @@ kd_id add_ground(kd_world *world);
 
 // Adds one of many sorts of thing, each smaller than two metres.
 #define TOY_COUNT 14
+#define FIRST_BODY_TOY 11
 kd_status add_toy(kd_world *world, int toy, kd_vec3 at);
 
 // The ground and one of each toy.

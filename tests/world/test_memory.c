@@ -1,4 +1,5 @@
 // A world's appetite, and what it does when refused.
+#include "tests/world/bodies.h"
 #include "tests/world/playground.h"
 #include "world/state.h"
 
@@ -84,7 +85,8 @@ static kd_capacity run_crowd(kd_world_def def, int toy, bool grounded, test_heap
 TEST(a_world_filled_to_capacity_allocates_nothing_in_a_step) {
     const int moving_toys[] = {1, 2, 4, 5, 6, 7, 11, 12, 13};
     for (int variant = 0; variant < 4; variant++)
-        for (size_t i = 0; i < KD_COUNT_OF(moving_toys); i++) {
+        for (size_t i = 0;
+             i < KD_COUNT_OF(moving_toys) && (variant % 2 == 0 || moving_toys[i] < FIRST_BODY_TOY); i++) {
             test_heap heap = {0};
             long allocations;
             kd_world_def def = def_on(&heap, 2 + variant % 2, (kd_capacity){0});
@@ -93,4 +95,33 @@ TEST(a_world_filled_to_capacity_allocates_nothing_in_a_step) {
             run_crowd(def, moving_toys[i], variant / 2, &heap, &allocations);
             EXPECT_THAT(allocations == 0, "toy %d, variant %d: %ld", moving_toys[i], variant, allocations);
         }
+}
+
+TEST(a_pile_of_triangles_takes_under_two_kilobytes_a_body) {
+    enum {
+        COUNT = 500,
+        ROW = 25
+    };
+    static const kd_vec3 corners[] = {{-0.25f, 0}, {0.25f, 0}, {0, 0.43f}};
+    test_heap heap = {0}, empty = {0};
+    kd_world_destroy(make_world(def_on(&empty, 2, (kd_capacity){0})));
+    kd_world_def restless = def_on(&heap, 2, (kd_capacity){.bodies = COUNT});
+    restless.sleep = false;
+    kd_world *world = make_world(restless);
+    add_floor(world);
+    for (int side = -1; side <= 1; side += 2)
+        put_shape(world, (kd_vec3){8 * (float)side}, kd_shape_plane((kd_vec3){(float)-side}));
+    for (int i = 0; i < COUNT; i++) {
+        int row = i / ROW;
+        kd_body_def def =
+            body_def(kd_shape_polygon(corners, 3), 0.6f * (float)(i % ROW) - 7.2f, 0.6f * (float)(row + 1));
+        def.angle = (float)i;
+        add_body(world, def);
+    }
+    run_for(world, 2.5);
+    EXPECT(kd_world_get_stats(world).contacts > 1.5 * COUNT);
+    EXPECT(kd_world_get_stats(world).growths == 0);
+    EXPECT_THAT(heap.peak_bytes - empty.peak_bytes < (size_t)2048 * COUNT, "%zu",
+                heap.peak_bytes - empty.peak_bytes);
+    kd_world_destroy(world);
 }

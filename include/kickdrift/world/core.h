@@ -65,12 +65,13 @@ typedef struct kd_solver {
 } kd_solver;
 
 /// Memory is reserved for this much. Within it a step allocates nothing; beyond it the world grows.
+/// So does one that was made without `sleep`, once its bodies sleep.
 typedef struct kd_capacity {
     int particles;   ///< Default 1024.
     int links;       ///< Default 2048.
     int constraints; ///< Angles, bends, and the particles of volumes and clusters. Default 256.
     int contacts;    ///< Pairs that touch, or nearly. Default 2048.
-    int bodies;      ///< Default 256.
+    int bodies;      ///< Each brings room for two contacts of bodies, as in a pile. Default 256.
 } kd_capacity;
 
 typedef struct kd_world_def {

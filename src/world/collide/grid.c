@@ -89,6 +89,7 @@ static bool sort_level(kd_grid_level *level, kd_arena *arena) {
         level->proxies[i] = proxies[order[i].value];
     }
     level->keys[level->count] = UINT64_MAX;
+    kd_arena_give_back(arena, order, level->count * sizeof *order);
     return true;
 }
 
@@ -250,6 +251,7 @@ static bool sort_pairs(kd_pairs *pairs, kd_arena *arena, uint32_t id_limit) {
         by_b[b_starts[items[i].b]++] = items[i];
     for (uint32_t i = 0; i < count; i++)
         items[a_starts[by_b[i].a]++] = by_b[i];
+    kd_arena_give_back(arena, by_b, count * sizeof *by_b);
     return true;
 }
 

@@ -81,8 +81,12 @@ static void relax_contacts(kd_world *world, void *self) {
 }
 
 static kd_status report_impulses(kd_world *world, void *self) {
-    if (world->step.rigid.impulses)
-        kd_unload_impulses(world, self);
+    kd_impulse_solver *solver = self;
+    if (!world->step.rigid.impulses)
+        return KD_OK;
+    kd_unload_impulses(world, self);
+    kd_arena_give_back(&world->step.memory, solver->batches,
+                       solver->colouring.batch_count * sizeof *solver->batches);
     return KD_OK;
 }
 

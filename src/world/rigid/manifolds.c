@@ -118,6 +118,7 @@ static bool list_bodies(search *all) {
             return false;
         }
     }
+    KD_TRIM(memory, pairs, 0);
     return true;
 }
 
@@ -221,6 +222,8 @@ static kd_status find_manifolds(kd_world *world, void *self) {
     all.share_count = all.candidates.count >= threads * CANDIDATES_WORTH_A_THREAD ? threads : 1;
     kd_share_work(world, all.share_count, 1, make_manifolds, &all);
     close_gaps(&all);
+    KD_TRIM(memory, rigid->manifolds, rigid->manifolds.count);
+    kd_arena_give_back(memory, all.proxies, count * sizeof *all.proxies);
     note_overlaps(rigid, narrow);
     return KD_OK;
 }
