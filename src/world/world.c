@@ -128,7 +128,7 @@ static kd_status reserve_capacity(kd_world *world) {
                       (appetite){.particle = 384, .link = 192, .constraint = 192}) &&
         reserve_arena(
             world, &world->step.memory,
-            (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 1216});
+            (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 1232});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 

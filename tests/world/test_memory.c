@@ -1,7 +1,7 @@
 // A world's appetite, and what it does when refused.
 #include "tests/world/bodies.h"
 #include "tests/world/playground.h"
-#include "world/state.h"
+#include "world/snapshot.h"
 
 static kd_world_def def_on(test_heap *heap, int dimensions, kd_capacity capacity) {
     kd_world_def def = def_in(dimensions);
@@ -124,4 +124,21 @@ TEST(a_pile_of_triangles_takes_under_two_kilobytes_a_body) {
     EXPECT_THAT(heap.peak_bytes - empty.peak_bytes < (size_t)2048 * COUNT, "%zu",
                 heap.peak_bytes - empty.peak_bytes);
     kd_world_destroy(world);
+}
+
+TEST(an_arena_reuses_what_is_given_back_until_it_is_rewound) {
+    test_heap heap = {0};
+    kd_allocator allocator = test_heap_allocator(&heap);
+    kd_arena arena;
+    EXPECT(kd_arena_init(&arena, &allocator, 1024));
+    for (int round = 0; round < 2; round++) {
+        kd_arena_rewind(&arena);
+        unsigned char *whole = memset(kd_arena_take(&arena, 1024, 1), 7, 1024);
+        kd_arena_give_back(&arena, whole + 100, 924);
+        unsigned char *reused = kd_arena_take(&arena, 800, 1);
+        EXPECT(reused > whole + 100 && reused + 800 <= whole + 1024 && kd_is_all_zero(reused, 800));
+        EXPECT(whole[99] == 7 && heap.allocations == 1);
+    }
+    kd_arena_release(&arena);
+    EXPECT(heap.live == 0);
 }

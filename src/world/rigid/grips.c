@@ -91,6 +91,10 @@ static bool grip_sleeps(const kd_world *world, const kd_grip *grip) {
     return core_sleeps(world, grip->b) || (grip->a >= KD_IS_BODY && core_sleeps(world, grip->a - KD_IS_BODY));
 }
 
+static bool is_pressed(const kd_manifold *manifold) {
+    return manifold->points[0].normal_impulse + manifold->points[1].normal_impulse > 0;
+}
+
 kd_status kd_reserve_grips(kd_world *world) {
     kd_rigid_step *rigid = &world->step.rigid;
     kd_narrow *narrow = rigid->narrow;
@@ -104,7 +108,10 @@ kd_status kd_reserve_grips(kd_world *world) {
     for (uint32_t i = 0; narrow->sleeping_grips.count < count; i++)
         if (grip_sleeps(world, &grips[i]))
             narrow->sleeping_grips.items[narrow->sleeping_grips.count++] = grips[i];
-    count += rigid->manifolds.count;
+    if (count + rigid->manifolds.count <= store->capacity)
+        return KD_OK;
+    for (uint32_t i = 0; i < rigid->manifolds.count; i++)
+        count += is_pressed(&rigid->manifolds.items[i]);
     world->growths += count > store->capacity;
     return kd_store_reserve(store, &world->host.allocator, count, sizeof(kd_grip));
 }
@@ -121,7 +128,7 @@ void kd_store_grips(kd_world *world, void *unused) {
     float rate = 1 / world->step.h;
     for (uint32_t i = 0; i < rigid->manifolds.count; i++) {
         const kd_manifold *manifold = &rigid->manifolds.items[i];
-        if (manifold->points[0].normal_impulse + manifold->points[1].normal_impulse <= 0)
+        if (!is_pressed(manifold))
             continue;
         kd_grip grip = blank_grip(narrow, &narrow->sources[i]);
         grip.rolling = rate * manifold->rolling_impulse;
