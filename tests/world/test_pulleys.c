@@ -128,6 +128,18 @@ static tackle swing_past(int dimensions, kd_collider_def peg, float load) {
     return t;
 }
 
+TEST(a_load_that_winds_its_rope_round_a_thin_peg_is_not_flung) {
+    for (int trial = 0; trial < 6; trial++) {
+        kd_collider_def peg = collider_at((kd_vec3){0.1f * (float)trial, -3.2f}, kd_shape_sphere(0.07f));
+        peg.material.friction = 0.2f;
+        tackle t = swing_past(2, peg, 10);
+        watch(&t, 3);
+        EXPECT_THAT(t.stretch < 0.01 && t.gain < 0.005 * 10 * G, "trial %d: %g, %g", trial, t.stretch,
+                    t.gain);
+        kd_world_destroy(t.world);
+    }
+}
+
 TEST(a_swing_that_wraps_a_peg_or_a_corner_neither_stretches_nor_gains) {
     for (int trial = 0; trial < 16; trial++) {
         float load = (trial & 1 ? 1000 : 50) * PARTICLE_MASS;

@@ -55,7 +55,8 @@ typedef struct kd_solver {
     int substeps;
 
     /// The most rounds of Newton's method that a chain of links gets in a substep, 1 to 100. A quiet
-    /// chain needs one or two; with fewer than 4, one that snaps tight can fly apart. Default 16.
+    /// chain needs one or two; with fewer than 4, one that snaps tight can fly apart. One that is near
+    /// a collider gets three times as many. Default 16.
     int chain_rounds;
 
     /// Keep each particle of a pinned web of rigid links, such as a cloth, within reach of its nearest pins.

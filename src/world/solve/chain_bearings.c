@@ -15,7 +15,7 @@
 #define GRIP_TOLERANCE 0.05
 #define SAME_SIDE 0.7f  // the least cosine between normals that belong to one touch
 #define IDLE_SHARE 0.1f // of a body, for a bearing that is not active, against 1 for one that is
-#define MOST_RELEASES 3 // in a substep; more would be a cycle
+#define MOST_RELEASES 6 // in a substep; more would be a cycle
 
 static kd_dvec blend(double along, kd_at_ends ends) {
     return dv_add(true, dv_scale(true, 1 - along, ends.a), along, ends.b);

@@ -25,6 +25,10 @@
 #define SUDDEN_ERROR 0.02  // the share of a link's length that is made up in one substep
 #define ERROR_KEPT 0.7     // of the rest
 
+// The same with bearings, which leave an error only in the rare substep in which they do not settle.
+#define BORNE_SUDDEN_ERROR 1e-3
+#define BORNE_ERROR_KEPT 0.85
+
 // The least compliance, in units of a link's mobility. Pins at both ends can leave no solution without it.
 #define GIVE 1e-11
 #define GIVE_BETWEEN_PINS 1e-7
@@ -97,10 +101,10 @@ static int first_side(const kd_chain_node *node, const kd_chain_row *row) {
 }
 
 // What a collider has bent far out of shape is put right over several substeps, lest that fling the load.
-static double error_carried(const kd_chain_node *node, const kd_chain_row *row) {
+static double error_carried(bool borne, const kd_chain_node *node, const kd_chain_row *row) {
     double error = larger(row->old_length - row->longest, node->min_length - row->old_length);
-    double sudden = SUDDEN_ERROR * row->old_length;
-    return error > sudden ? ERROR_KEPT * (1 - sudden / error) : 0;
+    double sudden = (borne ? BORNE_SUDDEN_ERROR : SUDDEN_ERROR) * row->old_length;
+    return error > sudden ? (borne ? BORNE_ERROR_KEPT : ERROR_KEPT) * (1 - sudden / error) : 0;
 }
 
 KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
@@ -125,7 +129,7 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     double mobility = row[0].mobility + row[1].mobility;
     row->give = c->least_give * mobility;
     row->longest = c->overreach * node->max_length;
-    row->carry = c->supported || c->borne ? error_carried(node, row) : 0;
+    row->carry = c->supported || c->borne ? error_carried(c->borne, node, row) : 0;
     if (node->compliance > 0) {
         double lead =
             larger(kd_link_lead(node->compliance, node->damping, (float)(2 * mobility), step->h), 1e-6);
@@ -358,7 +362,7 @@ KD_ALWAYS_INLINE void solve_chain(bool solid, chain_system c, uint32_t rounds) {
         sweep_down(solid, &c);
         last->push = (kd_dvec){0};
         bool right = sweep_back(solid, &c);
-        if ((!c.borne || review_bearings(&c, 3 * c.round >= 2 * rounds)) && right)
+        if ((!c.borne || review_bearings(&c, 2 * c.round >= rounds)) && right)
             break;
     }
     apply_forces(solid, &c);
@@ -378,6 +382,7 @@ void kd_solve_chain(kd_world *world, kd_chain_node *nodes, const kd_chain *chain
     uint32_t rounds = world->contents.settings.chain_rounds;
     if (chain->borne) { // compiled apart, so that a free chain pays nothing for bearings
         c.borne = true;
+        rounds *= 3; // bearings come and go a few at a time
         if (kd_is_planar(world))
             solve_chain(false, c, rounds);
         else
