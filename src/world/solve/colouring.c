@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-// KD_OVERFLOW_COLOUR if all are taken.
+// KD_OVERFLOW_COLOUR if all are taken. It counts the ones below the lowest zero, in pairs, nibbles and bytes:
+// a loop would be mispredicted for nearly every contact.
 static uint8_t lowest_free(uint32_t taken) {
-    uint8_t colour = 0;
-    for (; taken & 1; taken >>= 1)
-        colour++;
-    return colour;
+    uint32_t ones = taken & ~(taken + 1);
+    ones -= ones >> 1 & 0x55555555;
+    ones = (ones & 0x33333333) + (ones >> 2 & 0x33333333);
+    return (uint8_t)(((ones + (ones >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
 }
 
 static uint32_t reverse_bits(uint32_t value, int bits) {
