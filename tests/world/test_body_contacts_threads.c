@@ -56,6 +56,13 @@ static kd_id put_polygon(kd_world *world, int sides, float radius, kd_vec3 at, f
     return put(world, def);
 }
 
+static void expect_at_rest(const kd_world *world, kd_id body, double x, double y) {
+    kd_motion motion = motion_of(world, body);
+    EXPECT_NEAR(motion.position.x, x, 0.01);
+    EXPECT_NEAR(motion.position.y, y, 0.01);
+    EXPECT_NEAR(v3_length(motion.velocity), 0, 1e-3);
+}
+
 static float speed_of(const kd_world *world, kd_id body) {
     return v3_length(motion_of(world, body).velocity);
 }
@@ -67,9 +74,7 @@ TEST(a_pyramid_of_20_rows_stands_for_a_minute) {
         for (int i = 0; i < 20 - row; i++)
             top = put(world, box_at((float)i - 0.5f * (float)(19 - row), 0.5f + (float)row));
     run_for(world, 60);
-    EXPECT_NEAR(motion_of(world, top).position.x, 0, 0.01);
-    EXPECT_NEAR(motion_of(world, top).position.y, 19.5, 0.01);
-    EXPECT_NEAR(speed_of(world, top), 0, 1e-3);
+    expect_at_rest(world, top, 0, 19.5);
     kd_world_destroy(world);
 }
 
@@ -123,10 +128,8 @@ TEST(a_box_100_times_heavier_rests_on_a_light_one) {
     def.density = 100;
     kd_id light = put(world, box_at(0, 0.5f)), heavy = put(world, def);
     run_for(world, 5);
-    EXPECT_NEAR(motion_of(world, light).position.x, 0, 0.01);
-    EXPECT_NEAR(motion_of(world, heavy).position.x, 0.1, 0.01);
-    EXPECT_NEAR(motion_of(world, heavy).position.y, 1.5, 0.01);
-    EXPECT_NEAR(speed_of(world, heavy), 0, 5e-3);
+    expect_at_rest(world, light, 0, 0.5);
+    expect_at_rest(world, heavy, 0.1, 1.5);
     kd_world_destroy(world);
 }
 
