@@ -190,6 +190,11 @@ uint32_t kd_list_joined(kd_world *world, uint32_t particle, uint32_t *joined, bo
     KD_FOR_EACH (link, KD_TABLE(world, LINK))
         join_particles(world, kd_link_at(world, link)->ends, 2, &sets);
     for_each_constraint(world, join_particles, &sets);
+    KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
+        if (kd_particle_at(world, index)->flags & KD_ANCHOR)
+            join_particles(world,
+                           (uint32_t[]){index, kd_body_at(world, kd_particle_at(world, index)->body)->core},
+                           2, &sets);
     uint32_t root = root_of(&sets, particle);
     *hangs = sets.traits[root] & HANGING;
     for (uint32_t i = root; i < slots; i++)

@@ -85,6 +85,38 @@ TEST(a_hand_pulls_no_harder_than_its_strength_and_a_throw_keeps_the_spin) {
     kd_world_destroy(world);
 }
 
+TEST(a_throw_takes_along_what_is_hinged_or_tied_to_the_body) {
+    kd_world *world = weightless_world(2);
+    kd_id handle = add_box(world, 0, 0, 1, 1), head = add_box(world, 2, 0, 3, 1);
+    kd_joint_def hinge = kd_joint_default(KD_JOINT_HINGE);
+    hinge.a = handle;
+    hinge.b = head;
+    hinge.anchor.x = 0.5f;
+    EXPECT_OK(kd_world_add_joint(world, &hinge, NULL));
+    kd_id knot = add_particle(world, (kd_vec3){-0.5f}, 0.1f), bead = add_particle(world, (kd_vec3){-2}, 1);
+    EXPECT_OK(kd_particle_attach(world, knot, handle));
+    add_link(world, link_def(knot, bead));
+    EXPECT_OK(kd_world_release(world, add_grab(world, handle, (kd_vec3){0}), (kd_vec3){3, 4}));
+    run_for(world, 0.5);
+    const kd_id thrown[] = {handle, head, bead};
+    for (size_t i = 0; i < KD_COUNT_OF(thrown); i++)
+        EXPECT_NEAR(v3_length(v3_sub(motion_of(world, thrown[i]).velocity, (kd_vec3){3, 4})), 0, 0.01);
+    kd_world_destroy(world);
+}
+
+TEST(a_kinematic_body_that_only_turns_wakes_what_sleeps_on_it) {
+    kd_world *world = make_world(def_in(2));
+    kd_body_def def = box_def(0, 0, 4, 0.2f);
+    def.kinematic = true;
+    kd_id paddle = add_body(world, def), box = add_box(world, 1, 0.6f, 1, 1);
+    run_for(world, 1.5);
+    EXPECT(motion_of(world, box).asleep);
+    EXPECT_OK(kd_world_set_spin(world, paddle, (kd_vec3){0, 0, 0.1f}));
+    run_for(world, 2);
+    EXPECT_NEAR(motion_of(world, box).angle, 0.2, 0.005);
+    kd_world_destroy(world);
+}
+
 TEST(an_explosion_strikes_a_body_at_its_nearest_point) {
     kd_world *world = weightless_world(2);
     kd_id plank = add_box(world, 0, 0, 10, 1), far = add_disc(world, 4, -5, 1);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "kickdrift/world/play.h"
 #include "world/check.h"
+#include "world/rigid/anchor.h"
 #include "world/rigid/hulls.h"
 
 #define GRIP_RATE 40.0f // radians a second, of the critically damped spring between hand and load
@@ -58,8 +59,9 @@ static kd_status find_load(kd_world *world, uint32_t particle, load *held) {
     kd_place momentum = {0};
     for (uint32_t i = 0; i < held->count; i++) {
         const kd_particle *member = kd_particle_at(world, held->particles[i]);
-        mass += member->mass;
-        momentum = kd_place_add(momentum, v3_scale(member->mass, member->velocity));
+        bool is_its_own = !(member->flags & KD_ANCHOR) || held->count == 1; // or its body has the mass
+        mass += is_its_own ? member->mass : 0;
+        momentum = kd_place_add(momentum, v3_scale(is_its_own ? member->mass : 0, member->velocity));
     }
     held->mass = (float)mass;
     held->velocity = v3_scale(1 / held->mass, kd_place_round(momentum));
@@ -103,12 +105,16 @@ kd_status kd_world_release(kd_world *world, kd_id grab, kd_vec3 velocity) {
     load held;
     KD_TRY(find_load(world, kd_grab_at(world, index)->particle, &held));
     kd_remove(world, KD_KIND_GRAB, index);
+    if (particle->flags & KD_ANCHOR)
+        particle = kd_core_of(world, particle->body);
     if (kd_is_awake(particle) && held.hangs)
         particle->velocity = velocity;
     for (uint32_t i = 0; kd_is_awake(particle) && !held.hangs && i < held.count; i++) {
         kd_particle *member = kd_particle_at(world, held.particles[i]);
         member->velocity = v3_add(v3_sub(member->velocity, held.velocity), velocity);
     }
+    if (particle->flags & KD_CORE)
+        kd_refit_anchors(world, particle->body);
     kd_release(&world->host.allocator, held.particles);
     return KD_OK;
 }

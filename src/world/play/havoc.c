@@ -1,6 +1,7 @@
 // Explosions and cuts.
 #include "kickdrift/world/play.h"
 #include "world/check.h"
+#include "world/rigid/anchor.h"
 #include "world/rigid/hulls.h"
 
 kd_explosion_def kd_explosion_default(void) {
@@ -34,9 +35,12 @@ static void blast(kd_world *world, const kd_explosion_def *def, uint32_t index) 
     kd_vec3 gain = v3_scale(speed, v3_unit_or(way, v3_unit_or(away, up)));
     kd_wake(world, index);
     particle->velocity = v3_add(particle->velocity, gain);
-    if (is_body) // the impulse acts along a line through the explosion
-        kd_body_at(world, particle->body)->spin +=
-            particle->mass * kd_inverse_inertia(world, particle->body) * v3_cross(gain, away).z;
+    if (!is_body)
+        return;
+    // The impulse acts along a line through the explosion.
+    kd_body_at(world, particle->body)->spin +=
+        particle->mass * kd_inverse_inertia(world, particle->body) * v3_cross(gain, away).z;
+    kd_refit_anchors(world, particle->body);
 }
 
 kd_status kd_world_explode(kd_world *world, const kd_explosion_def *def) {

@@ -1,7 +1,7 @@
 // The calls that only bodies take: pushes off their centres, and points in their frames.
 #include "kickdrift/world/bodies.h"
 #include "world/check.h"
-#include "world/rigid/body.h"
+#include "world/rigid/anchor.h"
 
 static kd_vec2 arm_to(const kd_world *world, uint32_t body, kd_vec3 point) {
     return v2_of(kd_place_sub(kd_place_of(point), kd_core_of(world, body)->position));
@@ -63,6 +63,7 @@ kd_status kd_world_apply_angular_impulse(kd_world *world, kd_id body, kd_vec3 im
     KD_REQUIRE_SPIN(world, impulse, "impulse");
     KD_TRY(spin_after(world, index, impulse.z, &spin));
     kd_body_at(world, index)->spin = spin;
+    kd_refit_anchors(world, index);
     return kd_world_wake(world, body);
 }
 
