@@ -133,6 +133,20 @@ TEST(a_box_100_times_heavier_rests_on_a_light_one) {
     kd_world_destroy(world);
 }
 
+TEST(a_heavy_box_that_lands_on_a_light_one_stays_down) {
+    kd_world *world = floored(restless());
+    put(world, box_at(0, 0.5f));
+    kd_body_def def = box_at(0, 3.5f);
+    def.density = 30;
+    kd_id heavy = put(world, def);
+    for (int step = 0; step < 240; step++) {
+        run_for(world, DT);
+        EXPECT(motion_of(world, heavy).velocity.y < 0.15 * sqrt(2 * G * 2));
+    }
+    EXPECT_NEAR(motion_of(world, heavy).position.y, 1.5, 0.01);
+    kd_world_destroy(world);
+}
+
 TEST(polygons_spawned_in_one_place_part_without_flying_off) {
     kd_world *world = floored(restless());
     kd_id bodies[20];

@@ -9,7 +9,7 @@
 //
 // Contacts are stiff springs, whose overlap under a load falls as the square of `substeps`. With the default
 // 8 a box sinks 5 mm on one a hundredth of its mass, and a single column stands 25 boxes high. If the heavy
-// box is dropped from a height it rebounds, and may squeeze the light one out. Bodies put
+// box is dropped from a height it may squeeze the light one out. Bodies put
 // down inside each other slide apart at `parting_speed`, and keep none of it.
 //
 // A bounce is between two bodies, as if nothing else held them. So a blow runs down a row of balls, but a

@@ -5,6 +5,7 @@
 // impulses do to a body is kept as one sum, and the warm start need not visit the contacts.
 #include "world/rigid/impulses.h"
 
+#include "world/check.h"
 #include "world/state.h"
 
 // A contact's natural frequency times the substep. Passes cannot carry a stiffer one through a tall stack.
@@ -54,6 +55,7 @@ static void make_pass(const kd_world *world, kd_impulse_solver *solver, kd_range
     kd_impulse_run run = {.states = solver->rigid->states,
                           .softness = kd_softness_of(RADIANS_A_SUBSTEP / h, DAMPING_RATIO, h),
                           .per_h = 1 / h,
+                          .letting_go_speed = KD_LEAST_BOUNCING_SPEED * settings->units_per_metre,
                           .parting_speed = settings->parting_speed * settings->units_per_metre};
     visit_bodies(world, solver, kernels_of(world)->open_account);
     for (int colour = 0; first[colour] < solver->colouring.batch_count; colour++) {

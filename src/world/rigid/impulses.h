@@ -18,6 +18,7 @@ typedef struct kd_impulse_row {
 typedef struct kd_point_row {
     kd_impulse_row row;
     float separation[KD_BATCH]; // as the step began
+    float gap[KD_BATCH];        // as the substep began
 } kd_point_row;
 
 // The rows that a batch may do without.
@@ -44,7 +45,7 @@ typedef struct kd_impulse_run {
     kd_body_state *states;
     kd_impulse_batch *batches;
     kd_softness softness;
-    float per_h, parting_speed;
+    float per_h, parting_speed, letting_go_speed;
 } kd_impulse_run;
 
 typedef struct kd_impulse_kernels {

@@ -72,8 +72,13 @@ KD_WIDE_INLINE wide_float press(contact_lanes *contact, const kd_impulse_batch *
         kd_softness soft = run->softness;
         wide_float spring = soft.mass_share * (old - mass * (speed + soft.bias_rate * gap));
         total = wf_select(apart, total, wf_min(spring, total + mass * run->parting_speed));
+        wf_store(point->gap + lane, gap);
     } else {
+        // A point that opens fast loses half its impulse. Else the spring of a light body that a heavy one
+        // has landed on would give back half the speed.
+        float_mask opens_fast = wf_less(wf_splat(run->letting_go_speed), (gap - AT(point->gap)) * run->per_h);
         total = wf_select(apart, wf_min(total, old), total);
+        total = wf_select(opens_fast, wf_min(total, 0.5f * old), total);
     }
     total = wf_max(total, wf_zero());
     give(contact, batch, row, lane, x, y, total);
