@@ -60,7 +60,7 @@ static kd_id hang(toy *game, float x, float y) {
     const kd_id *knots;
     check(kd_world_add_rope(game->world, &def, &rope));
     check(kd_world_members(game->world, rope, &knots, NULL));
-    check(kd_particle_attach(game->world, knots[KNOTS - 1], drop(game, (kd_vec3){x, y}, 0)));
+    check(kd_world_attach(game->world, knots[KNOTS - 1], drop(game, (kd_vec3){x, y}, 0)));
     return rope;
 }
 

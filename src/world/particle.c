@@ -98,7 +98,7 @@ static kd_status change_particle(kd_world *world, uint32_t index, const kd_chang
     switch (change->verb) {
     case KD_TELEPORT:
         particle->position = kd_place_of(change->vector);
-        particle->moved = particle->support = (kd_vec3){0};
+        particle->moved = (kd_vec3){0};
         particle->flags = (particle->flags & ~KD_HAS_GOAL) | KD_PLACED;
         break;
     case KD_MOVE_TO:
@@ -135,7 +135,7 @@ static bool particle_is_sound(const kd_world *world, uint32_t index) {
         !(kd_table_holds(KD_TABLE(world, BODY), p->body) && kd_body_at(world, p->body)->core == index))
         return false;
     return v3_is_finite(kd_place_round(p->position)) && v3_is_finite(p->velocity) && v3_is_finite(p->moved) &&
-           v3_is_finite(p->force) && v3_is_finite(p->goal) && v3_length(p->support) < 1.001f &&
+           v3_is_finite(p->force) && v3_is_finite(p->goal) &&
            kd_is_within(p->mass, KD_LEAST_MASS, KD_LARGEST) && kd_is_size(p->radius) && kd_is_size(p->drag) &&
            kd_is_material(p->material) && p->still_time >= 0 && p->calm_time >= 0 &&
            (!asleep ||

@@ -52,8 +52,7 @@ typedef struct kd_particle {
         kd_vec3 goal;
         kd_anchor anchor; // which never has a goal
     };
-    kd_vec3 support; // as the last step left it; see kd_step
-    uint32_t body;   // of a core or an anchor
+    uint32_t body; // of a core or an anchor
     float mass, radius, drag;
     kd_material material;
     kd_filter filter;
@@ -66,6 +65,7 @@ typedef struct kd_particle {
     uint32_t constraint_count; // of the kinds that have `members`
 
     float calm_time; // as still_time, under the lower speed of what only hangs
+    uint32_t unused;
 } kd_particle;
 
 enum {
@@ -109,6 +109,6 @@ typedef struct kd_settings {
     uint32_t broken_links, broken_joints;
 } kd_settings;
 
-_Static_assert(sizeof(kd_particle) == 160 && sizeof(kd_link) == 72 && sizeof(kd_object) == 40 &&
+_Static_assert(sizeof(kd_particle) == 152 && sizeof(kd_link) == 72 && sizeof(kd_object) == 40 &&
                    sizeof(kd_settings) == 80,
                "records have no padding");

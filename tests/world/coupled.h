@@ -40,7 +40,7 @@ static inline rope add_rope(kd_world *world, kd_rope_def def) {
 
 static inline rope hang(kd_world *world, kd_id body, kd_vec3 hook, kd_vec3 point) {
     rope made = add_rope(world, rope_between(hook, point, 1));
-    EXPECT_OK(kd_particle_attach(world, made.particles[made.links], body));
+    EXPECT_OK(kd_world_attach(world, made.particles[made.links], body));
     return made;
 }
 

@@ -23,7 +23,7 @@ TEST(a_crate_on_a_link_of_no_length_is_a_physical_pendulum) {
     kd_world *world = make_world(def_in(2));
     kd_id crate = add_crate(world, 0, -0.5f, 10), corner = add_particle(world, (kd_vec3){0}, 1);
     add_link(world, link_def(add_pin(world, (kd_vec3){0}), corner));
-    EXPECT_OK(kd_particle_attach(world, corner, crate));
+    EXPECT_OK(kd_world_attach(world, corner, crate));
     EXPECT_OK(kd_world_set_spin(world, crate, (kd_vec3){0, 0, 0.4f}));
     EXPECT_OK(kd_world_set_velocity(world, crate, (kd_vec3){0.2f}));
     double rate = sqrt(G * 0.5 / (1.0 / 6 + 0.25));
@@ -54,7 +54,7 @@ TEST(a_body_and_its_tail_keep_their_momentum) {
     kd_world *world = empty_space(2, 8);
     kd_id crate = add_crate(world, 0, 0, 3);
     rope tail = add_rope(world, rope_between((kd_vec3){0.5f, 0.5f}, (kd_vec3){3, 1}, 0));
-    EXPECT_OK(kd_particle_attach(world, tail.particles[0], crate));
+    EXPECT_OK(kd_world_attach(world, tail.particles[0], crate));
     EXPECT_OK(kd_world_apply_impulse(world, tail.particles[0], (kd_vec3){-6, 2}));
     run_for(world, 4);
     kd_vec3 momentum = momentum_in(world, tail.particles[0]);
@@ -67,7 +67,7 @@ TEST(a_body_and_its_tail_keep_their_momentum) {
 TEST(a_force_on_an_anchor_is_a_force_on_its_body) {
     kd_world *world = empty_space(2, 8);
     kd_id crate = add_crate(world, 0, 0, 6), anchor = add_particle(world, (kd_vec3){0, 0.5f}, 1);
-    EXPECT_OK(kd_particle_attach(world, anchor, crate));
+    EXPECT_OK(kd_world_attach(world, anchor, crate));
     EXPECT_OK(kd_world_apply_force(world, anchor, (kd_vec3){60}));
     run_for(world, DT);
     EXPECT_NEAR(motion_of(world, crate).velocity.x, 10 * DT, 1e-4);
@@ -79,7 +79,7 @@ TEST(a_kinematic_body_wakes_and_carries_what_hangs_from_it) {
     kd_world *world = make_world(def_in(2));
     kd_id crane = add_crate(world, 0, 0, 1);
     rope line = add_rope(world, rope_between((kd_vec3){0, -0.5f}, (kd_vec3){0, -2.5f}, 0));
-    EXPECT_OK(kd_particle_attach(world, line.particles[0], crane));
+    EXPECT_OK(kd_world_attach(world, line.particles[0], crane));
     EXPECT_OK(kd_world_set_pinned(world, crane, true));
     run_for(world, 2);
     EXPECT(awake_in(world) == 0 && motion_of(world, line.particles[0]).pinned);
@@ -111,15 +111,15 @@ TEST(an_anchor_is_freed_as_it_was) {
     kd_world *world = empty_space(2, 8);
     kd_id crate = add_crate(world, 0, 0, 100), first = add_particle(world, (kd_vec3){2}, 0.25f),
           second = add_pin(world, (kd_vec3){0, 2});
-    EXPECT_OK(kd_particle_attach(world, first, crate));
-    EXPECT_OK(kd_particle_attach(world, second, crate));
+    EXPECT_OK(kd_world_attach(world, first, crate));
+    EXPECT_OK(kd_world_attach(world, second, crate));
     EXPECT_OK(kd_world_set_spin(world, crate, (kd_vec3){0, 0, 1}));
     EXPECT(motion_of(world, first).mass == 0.25f && !motion_of(world, second).pinned);
     EXPECT_FAILURE(kd_world_teleport(world, first, (kd_vec3){0}), KD_CODE_INVALID, "detach");
-    EXPECT(kd_particle_attach(world, crate, first));
+    EXPECT(kd_world_attach(world, crate, first));
 
-    EXPECT_OK(kd_particle_detach(world, first));
-    EXPECT_OK(kd_particle_detach(world, first));
+    EXPECT_OK(kd_world_detach(world, first));
+    EXPECT_OK(kd_world_detach(world, first));
     EXPECT_OK(kd_world_remove(world, crate));
     run_for(world, 1);
     EXPECT(motion_of(world, first).mass == 0.25f);

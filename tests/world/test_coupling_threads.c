@@ -157,7 +157,7 @@ TEST(a_rope_turns_the_wheel_of_an_atwood_machine) {
     def.mass = 40;
     kd_id wheel = add_body(world, def), hub = add_particle(world, (kd_vec3){0}, 1), ids[61];
     add_link(world, link_def(add_pin(world, (kd_vec3){0}), hub));
-    EXPECT_OK(kd_particle_attach(world, hub, wheel));
+    EXPECT_OK(kd_world_attach(world, hub, wheel));
     for (int i = 0; i <= 60; i++) {
         float turn = (float)KD_PI / 20 * kd_clampf((float)i - 20, 0, 20),
               drop = kd_maxf(fabsf((float)i - 30) - 10, 0);

@@ -21,10 +21,10 @@ KD_BEGIN_API
 /// An anchor reads as pinned while its body is kinematic. A force or an impulse on it acts on the body; to
 /// teleport it, pin it or set its velocity is an error, and doing so to its object leaves it out. It is an
 /// ordinary particle again once the body is removed.
-KD_API kd_status kd_particle_attach(kd_world *world, kd_id particle, kd_id body);
+KD_API kd_status kd_world_attach(kd_world *world, kd_id particle, kd_id body);
 
 /// Frees an anchor, which keeps its velocity. It does nothing to another particle.
-KD_API kd_status kd_particle_detach(kd_world *world, kd_id particle);
+KD_API kd_status kd_world_detach(kd_world *world, kd_id particle);
 
 KD_END_API
 

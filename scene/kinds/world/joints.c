@@ -149,7 +149,7 @@ static bool build_anchor(const building *site, const void *keys, kd_id *made) {
         !build_find_particles(site, names, names->count, particles))
         return false;
     for (size_t i = 0; i < names->count; i++)
-        if (!build_check(site, kd_particle_attach(site->world, particles[i], *made)))
+        if (!build_check(site, kd_world_attach(site->world, particles[i], *made)))
             return false;
     return true;
 }

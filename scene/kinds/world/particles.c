@@ -106,7 +106,7 @@ static bool find_end(const building *site, const node *name, const char *anchor_
         !build_check(site, kd_world_add_particle(site->world, &def, end)))
         return false;
     *added = (eyelet){*end, named};
-    return build_check(site, kd_particle_attach(site->world, *end, named));
+    return build_check(site, kd_world_attach(site->world, *end, named));
 }
 
 static bool build_link(const building *site, const void *keys, kd_id *made) {

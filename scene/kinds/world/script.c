@@ -105,7 +105,7 @@ static kd_status drive(kd_world *world, const action_keys *keys, kd_id target) {
 
 static kd_status detach(kd_world *world, const action_keys *keys, kd_id target) {
     (void)keys;
-    return kd_particle_detach(world, target);
+    return kd_world_detach(world, target);
 }
 
 static kd_status pin(kd_world *world, const action_keys *keys, kd_id target) {

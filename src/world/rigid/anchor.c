@@ -26,7 +26,7 @@ static void refit(kd_world *world, uint32_t index, uint32_t anchor_count) {
     kd_place was = anchor->position;
     kd_seat_anchor(world, anchor);
     if (v3_largest(kd_place_sub(anchor->position, was)) > KD_ROUNDING * v2_length(arm)) {
-        anchor->moved = anchor->support = (kd_vec3){0};
+        anchor->moved = (kd_vec3){0};
         anchor->flags |= KD_PLACED;
     }
 }
@@ -70,7 +70,7 @@ void kd_detach(kd_world *world, uint32_t particle) {
     kd_refit_anchors(world, body);
 }
 
-kd_status kd_particle_attach(kd_world *world, kd_id particle, kd_id body) {
+kd_status kd_world_attach(kd_world *world, kd_id particle, kd_id body) {
     uint32_t index, bearer;
     KD_TRY(kd_find(world, particle, KD_KIND_PARTICLE, &index));
     KD_TRY(kd_find(world, body, KD_KIND_BODY, &bearer));
@@ -89,7 +89,7 @@ kd_status kd_particle_attach(kd_world *world, kd_id particle, kd_id body) {
     return KD_OK;
 }
 
-kd_status kd_particle_detach(kd_world *world, kd_id particle) {
+kd_status kd_world_detach(kd_world *world, kd_id particle) {
     uint32_t index;
     KD_TRY(kd_find(world, particle, KD_KIND_PARTICLE, &index));
     kd_detach(world, index);

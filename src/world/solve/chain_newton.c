@@ -19,15 +19,10 @@
 #define MOST_CALM 0.1
 #define TINY 1e-12
 
-// On a support. Held quite still, a particle could wedge the chain, and the pulls would have no bound.
-#define MOST_PRESS 0.025   // how far a particle should sink into its support, as a share of a link
-#define LEAST_FREEDOM 0.04 // the share of its mobility that it keeps whatever the load
-#define SUDDEN_ERROR 0.02  // the share of a link's length that is made up in one substep
-#define ERROR_KEPT 0.7     // of the rest
-
-// The same with bearings, which leave an error only in the rare substep in which they do not settle.
-#define BORNE_SUDDEN_ERROR 1e-3
-#define BORNE_ERROR_KEPT 0.85
+// On bearings, which leave an error only in the rare substep in which they do not settle: the share of a
+// link's length that is made up in one substep, and the share of the rest that is kept.
+#define SUDDEN_ERROR 1e-3
+#define ERROR_KEPT 0.85
 
 // The least compliance, in units of a link's mobility. Pins at both ends can leave no solution without it.
 #define GIVE 1e-11
@@ -37,7 +32,6 @@
 struct kd_chain_row {
     // The particle.
     double mobility; // its inverse mass
-    double held;     // the share of that which its support takes away, along the normal
 
     // The link, as the substep found it.
     kd_dvec free_gap, past_gap; // g1 if nothing pulled, and g-
@@ -67,7 +61,7 @@ typedef struct system {
     kd_chain_node *nodes;
     kd_chain_row *rows;
     uint32_t links, round;
-    bool supported, borne;
+    bool borne;
     double least_give, overreach; // the latter scales the greatest lengths
 } chain_system;
 
@@ -101,10 +95,10 @@ static int first_side(const kd_chain_node *node, const kd_chain_row *row) {
 }
 
 // What a collider has bent far out of shape is put right over several substeps, lest that fling the load.
-static double error_carried(bool borne, const kd_chain_node *node, const kd_chain_row *row) {
+static double error_carried(const kd_chain_node *node, const kd_chain_row *row) {
     double error = larger(row->old_length - row->longest, node->min_length - row->old_length);
-    double sudden = (borne ? BORNE_SUDDEN_ERROR : SUDDEN_ERROR) * row->old_length;
-    return error > sudden ? (borne ? BORNE_ERROR_KEPT : ERROR_KEPT) * (1 - sudden / error) : 0;
+    double sudden = SUDDEN_ERROR * row->old_length;
+    return error > sudden ? ERROR_KEPT * (1 - sudden / error) : 0;
 }
 
 KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
@@ -129,7 +123,7 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     double mobility = row[0].mobility + row[1].mobility;
     row->give = c->least_give * mobility;
     row->longest = c->overreach * node->max_length;
-    row->carry = c->supported || c->borne ? error_carried(c->borne, node, row) : 0;
+    row->carry = c->borne ? error_carried(node, row) : 0;
     if (node->compliance > 0) {
         double lead =
             larger(kd_link_lead(node->compliance, node->damping, (float)(2 * mobility), step->h), 1e-6);
@@ -138,31 +132,10 @@ KD_ALWAYS_INLINE void load_link(bool solid, const chain_system *c, uint32_t i) {
     }
     row->side = first_side(node, row);
     row->pull = is_rod(node) || node->pull * (float)row->side > 0 ? node->pull : 0;
-    if (c->supported)
-        row->force = dv_scale(solid, row->pull / larger(row->old_length, TINY), old_gap);
-}
-
-// A support bears a heavy load at once, or the chain would sink into it and come out stretched. The particle
-// still presses on it a little, so that the contact lasts and has friction.
-KD_ALWAYS_INLINE void weigh_supports(bool solid, const chain_system *c) {
-    kd_dvec behind = {0};
-    for (uint32_t i = 0; i <= c->links; i++) {
-        kd_chain_row *row = &c->rows[i];
-        kd_dvec normal = dv_of(solid, c->step->support[c->nodes[i].mover]);
-        double press = row->mobility * dv_dot(solid, normal, dv_sub(solid, behind, row->force));
-        double most = MOST_PRESS * c->rows[i < c->links ? i : i - 1].old_length;
-        row->held = press > most ? 1 - larger(most / press, LEAST_FREEDOM) : 0;
-        behind = row->force;
-    }
 }
 
 KD_ALWAYS_INLINE kd_dvec shift_under(bool solid, const chain_system *c, uint32_t i, kd_dvec force) {
-    const kd_chain_row *row = &c->rows[i];
-    if (row->held > 0) {
-        kd_dvec normal = dv_of(solid, c->step->support[c->nodes[i].mover]);
-        force = dv_add(solid, force, -row->held * dv_dot(solid, normal, force), normal);
-    }
-    return dv_scale(solid, row->mobility, force);
+    return dv_scale(solid, c->rows[i].mobility, force);
 }
 
 // A link's force near the present guess is pull direction + stiffness (g1 - gap) + (change of pull) axis.
@@ -221,11 +194,7 @@ KD_ALWAYS_INLINE void solve_link(bool solid, const chain_system *c, uint32_t i, 
 
 // m + the mobility of particle i.
 KD_ALWAYS_INLINE kd_symmetric add_mobility(bool solid, const chain_system *c, uint32_t i, kd_symmetric m) {
-    const kd_chain_row *row = &c->rows[i];
-    if (row->held > 0)
-        m = sym_add_outer(solid, m, -row->held * row->mobility,
-                          dv_of(solid, c->step->support[c->nodes[i].mover]));
-    return sym_add_identity(solid, m, row->mobility);
+    return sym_add_identity(solid, m, c->rows[i].mobility);
 }
 
 // With all links behind it solved, particle i shifts by drift + mobility (the force of its own link).
@@ -243,11 +212,8 @@ KD_ALWAYS_INLINE void sweep_down(bool solid, const chain_system *c) {
             solved.shift.a = dv_add(solid, drift, 1, sym_apply(solid, mobility, row->force));
         }
         drift = dv_scale(solid, -1, shift_under(solid, c, i + 1, row->force));
-        kd_symmetric bound = row->force_by_shift;
-        if (next->held > 0)
-            bound =
-                sym_project(solid, bound, next->held, dv_of(solid, c->step->support[c->nodes[i + 1].mover]));
-        mobility = add_mobility(solid, c, i + 1, sym_scale(solid, -next->mobility * next->mobility, bound));
+        mobility = add_mobility(solid, c, i + 1,
+                                sym_scale(solid, -next->mobility * next->mobility, row->force_by_shift));
         if (borne) {
             solved.mobility_b = add_mobility(solid, c, i + 1, (kd_symmetric){0});
             solved.force_by_shift = row->force_by_shift;
@@ -345,20 +311,14 @@ KD_ALWAYS_INLINE void apply_forces(bool solid, const chain_system *c) {
 }
 
 KD_ALWAYS_INLINE void solve_chain(bool solid, chain_system c, uint32_t rounds) {
-    for (uint32_t i = 0; i <= c.links; i++) {
-        kd_vec3 support = c.step->support[c.nodes[i].mover];
+    for (uint32_t i = 0; i <= c.links; i++)
         c.rows[i].mobility = c.step->shift[c.nodes[i].mover].w;
-        c.rows[i].held = 0;
-        c.supported |= v3_dot(support, support) > 0;
-    }
     kd_chain_row *last = &c.rows[c.links];
     last->force = (kd_dvec){0};
     last->pull = 0;
     for (uint32_t i = 0; i < c.links; i++)
         load_link(solid, &c, i);
     for (; c.round < rounds; c.round++) {
-        if (c.supported)
-            weigh_supports(solid, &c);
         sweep_down(solid, &c);
         last->push = (kd_dvec){0};
         bool right = sweep_back(solid, &c);

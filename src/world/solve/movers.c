@@ -33,7 +33,6 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
         kd_vec3 pull = v3_add_scaled(v3_add_scaled(settings->gravity, inverse_mass, particle->force), drag,
                                      settings->wind);
         step->shift[mover].w = inverse_mass;
-        step->support[mover] = particle->support;
         step->velocity[mover].xyz = particle->velocity;
         step->decay[mover].xyz = (kd_vec3){decay, decay, decay};
         step->kick[mover].xyz = v3_scale((float)over_substep.reach, pull);
@@ -49,7 +48,6 @@ kd_status kd_load_movers(kd_world *world) {
     step->velocity = KD_TAKE(&step->memory, kd_vec4, count + 1);
     step->decay = KD_TAKE(&step->memory, kd_vec4, count + 1);
     step->kick = KD_TAKE(&step->memory, kd_vec4, count + 1);
-    step->support = KD_TAKE(&step->memory, kd_vec3, count + 1);
     step->touching = KD_TAKE(&step->memory, bool, count + 1);
     if (step->memory.failed)
         return kd_out_of_memory();
@@ -101,7 +99,6 @@ static void store_range(uint32_t begin, uint32_t end, void *context) {
             continue;
         }
         particle->moved = step->shift[mover].xyz;
-        particle->support = step->touching[mover] ? step->support[mover] : (kd_vec3){0};
         particle->position = kd_place_add(particle->position, particle->moved);
         particle->velocity = step->velocity[mover].xyz;
     }

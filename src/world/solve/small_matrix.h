@@ -87,11 +87,3 @@ KD_ALWAYS_INLINE kd_symmetric sym_inverse(bool solid, kd_symmetric m) {
                               .zz = m.xx * m.yy - m.xy * m.xy};
     return sym_scale(solid, 1 / (m.xx * cofactors.xx + m.xy * cofactors.xy + m.xz * cofactors.xz), cofactors);
 }
-
-// P m P, where P = I - share n n^T, n is a unit vector and m has no negative eigenvalue.
-KD_ALWAYS_INLINE kd_symmetric sym_project(bool solid, kd_symmetric m, double share, kd_dvec n) {
-    kd_dvec u = sym_apply(solid, m, n);
-    double along = dv_dot(solid, n, u), scale = along > 0 ? 1 / along : 0;
-    m = sym_add_outer(solid, m, -scale, u);
-    return sym_add_outer(solid, m, scale, dv_add(solid, u, -share * along, n));
-}

@@ -56,7 +56,6 @@ typedef struct kd_step {
     kd_vec4 *before;       // the shift as this substep began
     kd_vec4 *velocity;     // w is 0, here and in the next two
     kd_vec4 *decay, *kick; // each substep begins with velocity = decay velocity + kick
-    kd_vec3 *support;      // the normal of what last pushed on it or its link and is no bearing, or zero
 
     struct kd_obstacles *obstacles; // once the contacts are prepared; NULL if no collider can be met
 
