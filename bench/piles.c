@@ -214,7 +214,6 @@ void bench_triangles(void) {
 }
 
 void bench_discs(void) {
-    measure_row(&(pile_row){"discs", "10,000 discs, 600 steps", "Chipmunk, 4 substeps", chipmunk_drop_pile, 2,
-                            6, 1.5},
+    measure_row(&(pile_row){"discs", "10,000 discs, 600 steps", "Chipmunk", chipmunk_drop_pile, 1, 6, 1.5},
                 discs());
 }

@@ -33,7 +33,6 @@ void chipmunk_swing_chain(int substeps, chain_trace *trace) {
     }
 }
 
-#define PILE_SUBSTEPS 4
 #define PILE_SLOP 0.005 // the default, 0.1, is meant for pixels
 
 static cpShape *add_piece(cpSpace *space, const pile *scene, piece_pose pose) {
@@ -68,8 +67,8 @@ void chipmunk_drop_pile(const pile *scene, piece_pose *end) {
     for (int i = 0; i < count; i++)
         cpShapeSetFriction(shapes[i], sqrt(scene->friction)); // it multiplies the two
 
-    for (int step = 0; step < PILE_STEPS * PILE_SUBSTEPS; step++)
-        cpSpaceStep(space, PILE_DT / PILE_SUBSTEPS);
+    for (int step = 0; step < PILE_STEPS; step++)
+        cpSpaceStep(space, PILE_DT);
 
     cpSpaceFree(space);
     for (int i = 0; i < count; i++) {

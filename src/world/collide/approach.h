@@ -24,12 +24,12 @@ typedef struct kd_approach {
     bool forgives; // an overlap that is there at the start is only kept from growing
 } kd_approach;
 
-typedef struct kd_hit {
+typedef struct kd_clash {
     kd_separation at;
     float time;    // 1 if it is shallow
     float depth;   // to be undone along the normal; there is no hit unless it is above 0
     float overlap; // that was forgiven
-} kd_hit;
+} kd_clash;
 
 // No two of their points come nearer along the normal by more than this in the whole substep.
 static inline float kd_most_closing(const kd_approach *approach, kd_vec3 normal) {
@@ -44,28 +44,28 @@ static inline float kd_closing(const kd_approach *approach, const kd_separation 
 }
 
 // By conservative advancement (Mirtich 1996), from the separation at time 0 to a depth of two slops.
-static inline kd_hit kd_find_hit(const kd_approach *approach, kd_separation at, kd_separation_fn *separation,
-                                 const void *context) {
+static inline kd_clash kd_find_hit(const kd_approach *approach, kd_separation at,
+                                   kd_separation_fn *separation, const void *context) {
     float slop = approach->slop, time = 0;
     if (at.distance < -slop) {
         float overlap = approach->forgives ? -at.distance : 0;
-        return (kd_hit){at, 0, kd_closing(approach, &at) - at.distance - overlap, overlap};
+        return (kd_clash){at, 0, kd_closing(approach, &at) - at.distance - overlap, overlap};
     }
     for (int advances = 0;; advances++) {
         float closing = kd_most_closing(approach, at.normal), room = at.distance + 2 * slop;
         if (closing * (1 - time) <= at.distance && at.distance >= 0)
-            return (kd_hit){.at = at};
+            return (kd_clash){.at = at};
         if (closing * (1 - time) <= room)
             break;
         if (room < slop / 8 || advances == KD_MOST_ADVANCES) {
             float depth = (1 - time) * kd_closing(approach, &at) - at.distance;
             if (depth > 0)
-                return (kd_hit){at, time, depth, 0};
+                return (kd_clash){at, time, depth, 0};
             break;
         }
         time += room / closing;
         at = separation(context, time);
     }
     at = separation(context, 1);
-    return (kd_hit){at, 1, -at.distance, 0};
+    return (kd_clash){at, 1, -at.distance, 0};
 }

@@ -65,7 +65,7 @@ static void correct(const kd_step *step, const kd_contact *contact, kd_vec4 *val
     }
 }
 
-static void begin_meeting(const kd_step *step, kd_contact *contact, const kd_hit *hit, float radius) {
+static void begin_meeting(const kd_step *step, kd_contact *contact, const kd_clash *hit, float radius) {
     uint32_t first = contact->movers[0], last = contact->movers[hit->at.along[1] > 0];
     kd_vec3 from = v3_lerp(step->before[first].xyz, step->shift[first].xyz, hit->time);
     kd_vec3 to = v3_lerp(step->before[last].xyz, step->shift[last].xyz, hit->time);
@@ -77,7 +77,7 @@ static void begin_meeting(const kd_step *step, kd_contact *contact, const kd_hit
     contact->meeting.speed = kd_maxf(contact->speed, 0);
 }
 
-void kd_press(kd_step *step, kd_contact *contact, const kd_hit *hit, float radius) {
+void kd_press(kd_step *step, kd_contact *contact, const kd_clash *hit, float radius) {
     share_out(contact, hit->at.along);
     contact->normal = hit->at.normal;
     contact->speed = v3_dot(contact->normal, v3_sub(contact->carry, relative(contact, step->velocity)));

@@ -5,9 +5,6 @@
 #include "world/collide/approach.h"
 #include "world/collide/solids.h"
 
-// In m/s. Slower impacts do not bounce, so that things come to rest.
-#define KD_LEAST_BOUNCING_SPEED 0.5f
-
 // A link that is pressed next to its pin is a lever, which would fling its free end.
 #define KD_LEAST_LEVERAGE 0.02f
 
@@ -43,7 +40,7 @@ static inline kd_material kd_mix_materials(kd_material a, kd_material b) {
 }
 
 // Acts on a hit whose normal is in the world's frame. `radius` is that of b.
-void kd_press(kd_step *step, kd_contact *contact, const kd_hit *hit, float radius);
+void kd_press(kd_step *step, kd_contact *contact, const kd_clash *hit, float radius);
 
 // Ends a substep for a contact that was pressed in it.
 void kd_relax_contact(kd_world *world, kd_contact *contact, kd_easing *easing);

@@ -25,11 +25,11 @@ static bool is_sensor(const kd_obstacle *obstacle) {
 
 // The earliest hit, or of those at one time the deepest, and how many there are.
 static int first_hit(contacts *all, uint32_t mover, const kd_obstacle *except, kd_obstacle **first,
-                     kd_hit *hit) {
+                     kd_clash *hit) {
     int count = 0;
     KD_FOR_EACH_OBSTACLE(at, &all->obstacles, mover) {
         kd_obstacle *obstacle = &all->obstacles.all.items[at];
-        kd_hit found;
+        kd_clash found;
         if (obstacle == except || is_sensor(obstacle) ||
             !kd_hit_obstacle(all->world, &all->obstacles, obstacle, &found))
             continue;
@@ -47,7 +47,7 @@ static int first_hit(contacts *all, uint32_t mover, const kd_obstacle *except, k
 static void settle_particle(contacts *all, uint32_t mover) {
     kd_step *step = &all->world->step;
     kd_obstacle *obstacle = NULL;
-    kd_hit hit;
+    kd_clash hit;
     for (int round = 0, count; (count = first_hit(all, mover, obstacle, &obstacle, &hit)) > 0; round++) {
         if (round == MOST_ROUNDS) {
             if (hit.time < 1) {
@@ -97,7 +97,7 @@ static float settle_link(contacts *all, uint32_t solid) {
     float deepest = 0;
     KD_FOR_EACH_OBSTACLE(at, &all->obstacles, solid) {
         kd_obstacle *obstacle = &all->obstacles.all.items[at];
-        kd_hit hit;
+        kd_clash hit;
         if (!kd_hit_obstacle(all->world, &all->obstacles, obstacle, &hit))
             continue;
         kd_press(&all->world->step, &obstacle->contact, &hit, obstacle->radius);
@@ -139,7 +139,7 @@ static void solve_contacts(kd_world *world, void *self) {
 static void relax_obstacles(contacts *all) {
     for (uint32_t i = 0; i < all->obstacles.all.count; i++) {
         kd_obstacle *obstacle = &all->obstacles.all.items[i];
-        kd_hit hit;
+        kd_clash hit;
         if (kd_is_pressed(&obstacle->contact))
             kd_relax_contact(all->world, &obstacle->contact, &all->easing);
         else if (is_sensor(obstacle) && !(obstacle->contact.meeting.flags & KD_TOUCH_FIRM) &&

@@ -148,7 +148,7 @@ kd_status kd_crowd_prepare(kd_world *world, kd_crowd *crowd, const kd_box *reach
 }
 
 // Most pairs of spheres stay apart, or only sink in a little.
-static inline kd_hit find_hit(const kd_world *world, neighbours *pair) {
+static inline kd_clash find_hit(const kd_world *world, neighbours *pair) {
     const kd_step *step = &world->step;
     if (!pair->capsules && pair->forgiven <= 0) {
         uint32_t a = pair->ends[0][0], b = pair->ends[1][0];
@@ -158,10 +158,10 @@ static inline kd_hit find_hit(const kd_world *world, neighbours *pair) {
             kd_minf(v3_dot(from, to), kd_minf(v3_dot(from, from), v3_dot(to, to))); // squared, on the way
         float shallow = pair->radii - kd_slop(world);
         if (least >= pair->radii * pair->radii)
-            return (kd_hit){0};
+            return (kd_clash){0};
         if (least >= shallow * shallow) {
             float length = v3_length(to), depth = pair->radii - length;
-            return (kd_hit){.at = {-depth, v3_scale(1 / length, to)}, .time = 1, .depth = depth};
+            return (kd_clash){.at = {-depth, v3_scale(1 / length, to)}, .time = 1, .depth = depth};
         }
     }
     encounter meeting = encounter_of(world, pair, step->before);
@@ -169,7 +169,7 @@ static inline kd_hit find_hit(const kd_world *world, neighbours *pair) {
     pair->forgiven = kd_maxf(kd_minf(pair->forgiven, -at.distance), 0);
     meeting.radii -= pair->forgiven;
     at.distance += pair->forgiven;
-    kd_hit hit = kd_find_hit(&meeting.approach, at, separation, &meeting);
+    kd_clash hit = kd_find_hit(&meeting.approach, at, separation, &meeting);
     hit.overlap = pair->forgiven > kd_slop(world) / 64 ? pair->forgiven : 0;
     return hit;
 }
@@ -183,7 +183,7 @@ void kd_crowd_solve(kd_world *world, kd_crowd *crowd) {
     kd_step *step = &world->step;
     for (uint32_t i = 0; i < crowd->count; i++) {
         neighbours *pair = &crowd->neighbours[i];
-        kd_hit hit = find_hit(world, pair);
+        kd_clash hit = find_hit(world, pair);
         if (!(hit.depth > 0 || hit.overlap > 0))
             continue;
         if (pair->contact == KD_NONE) {

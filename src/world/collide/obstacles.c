@@ -59,7 +59,7 @@ static kd_vec3 carry_of(const kd_stride *stride, kd_vec3 point, float h) {
 }
 
 bool kd_hit_obstacle(const kd_world *world, const kd_obstacles *obstacles, kd_obstacle *obstacle,
-                     kd_hit *hit) {
+                     kd_clash *hit) {
     const kd_step *step = &world->step;
     const kd_stride *stride = &obstacles->strides[obstacle->collider];
     bool capsule = obstacle->contact.count == 2, sensor = obstacle->contact.meeting.flags & KD_TOUCH_SENSED;

@@ -48,7 +48,7 @@ void kd_time_strides(const kd_world *world, kd_obstacles *obstacles, int from, i
 
 // From `before` to `shift`. False if there is none; its normal is in the world's frame.
 bool kd_hit_obstacle(const kd_world *world, const kd_obstacles *obstacles, kd_obstacle *obstacle,
-                     kd_hit *hit);
+                     kd_clash *hit);
 
 // Whether a solid begins the substep within `range` of a part that can bear it, give or take the collider's
 // own travel. If so, sets `at` and the contact's carry.

@@ -150,7 +150,7 @@ static kd_vec2 relative_velocity(const kd_step *step, const kd_brush *brush) {
 }
 
 static void begin_meeting(const kd_world *world, kd_brush *brush, const kd_bearer *bearer,
-                          const kd_hit *hit) {
+                          const kd_clash *hit) {
     kd_vec3 centre =
         v3_lerp(v3_of(bearer->shift_before), v3_of(world->step.rigid.states[brush->state].shift), hit->time);
     kd_vec2 surface = v2_add_scaled(brush->arm, -brush->radius - hit->at.distance, brush->normal);
@@ -162,7 +162,7 @@ static void begin_meeting(const kd_world *world, kd_brush *brush, const kd_beare
 }
 
 static void press(kd_world *world, kd_bearer *bearer, kd_brush *brush, const passage *way,
-                  const kd_hit *hit) {
+                  const kd_clash *hit) {
     kd_step *step = &world->step;
     kd_vec2 rotation = v2_rotate(step->rigid.states[brush->state].turn, brush->rotation);
     float along = brush->along = hit->at.along[1];
@@ -200,7 +200,7 @@ static float settle(kd_world *world, kd_coupling *all, kd_brush *brush) {
     for (int end = 0; end < 2; end++)
         way.approach.travel[1][end] = v3_sub(to[end], way.from[end]);
     kd_separation at_first = measure(brush, &way);
-    kd_hit hit = kd_find_hit(&way.approach, at_first, separation, &way);
+    kd_clash hit = kd_find_hit(&way.approach, at_first, separation, &way);
     brush->near |= hit.depth > 0 || hit.at.distance <= range;
 
     // What was put down overlapping parts no faster than the settings allow.
@@ -222,7 +222,7 @@ void kd_hand_over_loads(kd_world *world, kd_coupling *all) {
             continue;
         if (!(brush->meeting.flags & KD_TOUCH_FIRM)) {
             brush->speed = -v2_dot(brush->normal, relative_velocity(&world->step, brush));
-            begin_meeting(world, brush, &all->bearers[brush->state], &(kd_hit){.time = 1});
+            begin_meeting(world, brush, &all->bearers[brush->state], &(kd_clash){.time = 1});
         }
         kd_push_body(&world->step, brush->state, brush->arm, v2_scale(-1, brush->load));
         brush->load = (kd_vec2){0};

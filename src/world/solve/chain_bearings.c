@@ -348,7 +348,7 @@ void kd_report_bearings(kd_world *world, const kd_chain_node *node) {
         if (!(bearing->axes[0].force > 0))
             continue;
         float along = along_solid(contact->movers, node, bearing);
-        kd_hit touch = {.at = {0, dv_round(bearing->axes[0].direction), {0, along}}, .time = 1};
+        kd_clash touch = {.at = {0, dv_round(bearing->axes[0].direction), {0, along}}, .time = 1};
         kd_press(&world->step, contact, &touch, obstacle->radius);
         obstacle->borne = (float)bearing->axes[0].force;
         if (contact->material.restitution > 0)
