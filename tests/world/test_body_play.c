@@ -94,7 +94,7 @@ TEST(a_throw_takes_along_what_is_hinged_or_tied_to_the_body) {
     hinge.anchor.x = 0.5f;
     EXPECT_OK(kd_world_add_joint(world, &hinge, NULL));
     kd_id knot = add_particle(world, (kd_vec3){-0.5f}, 0.1f), bead = add_particle(world, (kd_vec3){-2}, 1);
-    EXPECT_OK(kd_particle_attach(world, knot, handle));
+    EXPECT_OK(kd_world_attach(world, knot, handle));
     add_link(world, link_def(knot, bead));
     EXPECT_OK(kd_world_release(world, add_grab(world, handle, (kd_vec3){0}), (kd_vec3){3, 4}));
     run_for(world, 0.5);
