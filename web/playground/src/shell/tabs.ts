@@ -1,0 +1,97 @@
+import { button } from "./controls";
+import { el, errorText } from "./dom";
+import { type Library, type MountedView, type View, viewName } from "./view";
+
+export function notice(title: string, detail: string): HTMLElement {
+  return el("div", { class: "notice", role: "alert" }, el("h2", {}, title), el("p", {}, detail));
+}
+
+/** A view with its link and its element. If the view throws, it gives way to a message and the rest go on. */
+class Tab {
+  readonly name: string;
+  readonly link: HTMLElement;
+  readonly element: HTMLElement;
+  private mounted?: MountedView;
+  private failed = false;
+  private argument = "";
+
+  constructor(
+    readonly view: View,
+    private readonly kd: Library,
+  ) {
+    this.name = viewName(view);
+    this.link = el("a", { href: `#${this.name}` }, view.title);
+    this.element = el("div", { class: "view", "data-view": this.name, hidden: true });
+  }
+
+  show(argument: string): void {
+    this.argument = argument;
+    this.element.hidden = false;
+    this.link.ariaCurrent = "page";
+    if (this.failed) return;
+    this.guard(() => {
+      this.mounted ??= this.view.mount(this.element, this.kd);
+      this.mounted.show?.(argument);
+    });
+  }
+
+  hide(): void {
+    this.guard(() => this.mounted?.hide?.());
+    this.element.hidden = true;
+    this.link.ariaCurrent = null;
+  }
+
+  frame(nowMs: number): void {
+    this.guard(() => this.mounted?.frame(nowMs));
+  }
+
+  private guard(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  fail(error: unknown): void {
+    console.error(error);
+    const broken = this.mounted;
+    this.mounted = undefined;
+    this.failed = true;
+    const message = notice(`${this.view.title} has stopped`, errorText(error));
+    message.append(button("Start it again", () => this.restart()));
+    this.element.className = "view";
+    this.element.replaceChildren(message);
+    this.guard(() => broken?.destroy?.());
+  }
+
+  private restart(): void {
+    this.failed = false;
+    this.element.replaceChildren();
+    this.show(this.argument);
+  }
+}
+
+/** Shows the view that the URL's fragment names, as `#name` or `#name/argument`. Gives the frame function. */
+export function startTabs(views: View[], kd: Library, nav: Element, main: Element): (nowMs: number) => void {
+  const tabs = views.map((view) => new Tab(view, kd));
+  nav.append(...tabs.map((tab) => tab.link));
+  main.append(...tabs.map((tab) => tab.element));
+
+  let front: Tab | undefined;
+  const route = () => {
+    const [name, ...argument] = location.hash.slice(1).split("/");
+    const named = tabs.find((tab) => tab.name === name);
+    const next = named ?? tabs[0];
+    if (!next) return;
+    if (next !== front) front?.hide();
+    front = next;
+    document.title = `${next.view.title} · kickdrift`;
+    next.show(named ? argument.join("/") : "");
+  };
+  addEventListener("hashchange", route);
+  // What a view's event handlers throw arrives here. Events without an error are the browser's own notices.
+  addEventListener("error", (event) => event.error && front?.fail(event.error));
+  route();
+  return (nowMs) => front?.frame(nowMs);
+}

@@ -1,0 +1,26 @@
+import type { load } from "kickdrift";
+
+/** The loaded library. */
+export type Library = Awaited<ReturnType<typeof load>>;
+
+/** One tab of the page. It is mounted when first shown, and keeps its state while another is in front. */
+export interface View {
+  /** The tab's label. In lower case with hyphens it is also the URL's fragment: `#frame-rates`. */
+  readonly title: string;
+  mount(element: HTMLElement, kd: Library): MountedView;
+}
+
+export interface MountedView {
+  /** Called once a display frame while the view is in front. Hand the timestamp to the library's clock. */
+  frame(nowMs: number): void;
+  /** Called on coming to the front, and when the fragment changes: `#scenes/abc` gives "abc". */
+  show?(argument: string): void;
+  /** Called on leaving the front. */
+  hide?(): void;
+  /** Called if the view throws, before a message takes its place. */
+  destroy?(): void;
+}
+
+export function viewName(view: View): string {
+  return view.title.toLowerCase().replaceAll(" ", "-");
+}

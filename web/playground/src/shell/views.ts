@@ -1,0 +1,19 @@
+import type { View } from "./view";
+// import race
+
+// import sandbox
+
+// import rates
+
+// import scenes
+
+/** The tabs, in order. */
+export const views: View[] = [
+  // race
+
+  // sandbox
+
+  // rates
+
+  // scenes
+];
