@@ -153,6 +153,10 @@ const simulation_info *simulation_describe(const simulation *sim) {
     return &sim->info;
 }
 
+bool simulation_is_adaptive(const simulation_info *info) {
+    return info->has_method && kd_method_describe(info->method)->adaptive;
+}
+
 bool simulation_advance(simulation *sim, double time, uint64_t max_steps, problem *out) {
     if (sim->display.fps != 0)
         return playback_advance(&sim->display, time, max_steps, out);

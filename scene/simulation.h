@@ -56,6 +56,9 @@ typedef struct simulation_info {
 
 const simulation_info *simulation_describe(const simulation *sim);
 
+// Whether a tolerance sets the steps, and not dt.
+bool simulation_is_adaptive(const simulation_info *info);
+
 // Steps on until the time has reached or passed `time`, or `max_steps` were taken. Only the last step of the
 // whole run is cut short, to end exactly at the duration, so how a run is divided into calls never changes
 // it. A failure is a failed run; its message names the time and the body.

@@ -2,6 +2,7 @@
 
 #include "cli/output/progress.h"
 #include "cli/stopwatch.h"
+#include "scene/trace.h"
 
 #include <math.h>
 
@@ -17,22 +18,15 @@ typedef struct driver {
     double seconds;
 } driver;
 
-// A frame within rounding of the end would only double the last one.
-static bool well_before(double time, double end) {
-    return time < end * (1 - 1e-9);
-}
-
-// Dividing by a whole rate gives the times that people expect: 3 / 10 is 0.3, and 3 * 0.1 is not.
 static double next_frame(const sink *waiting) {
-    double count = (double)waiting->frames, rate = round(1 / waiting->interval);
-    return rate > 1 && 1 / rate == waiting->interval ? count / rate : count * waiting->interval;
+    return trace_frame_time(waiting->frames, waiting->interval);
 }
 
 static double earliest_frame(const driver *run) {
     double earliest = INFINITY;
     for (size_t i = 0; i < run->sink_count; i++)
         earliest = fmin(earliest, next_frame(&run->sinks[i]));
-    return well_before(earliest, run->duration) ? earliest : INFINITY;
+    return trace_is_before_end(earliest, run->duration) ? earliest : INFINITY;
 }
 
 static bool advance(driver *run, double until, problem *out) {
@@ -70,7 +64,7 @@ static bool drive_to_end(driver *run, problem *out) {
         if (!advance(run, due, out))
             return false;
         simulation_progress now = simulation_get_progress(run->sim);
-        if (isinf(due) || (now.finished && !well_before(due, now.time)))
+        if (isinf(due) || (now.finished && !trace_is_before_end(due, now.time)))
             return run->sink_count == 0 || hand_out(run, now.time, INFINITY, out);
         if (!hand_out(run, due, due, out))
             return false;

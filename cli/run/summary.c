@@ -7,16 +7,12 @@
 
 #define HASH_FORMAT "%016" PRIx64
 
-bool summary_is_adaptive(const simulation_info *info) {
-    return info->has_method && kd_method_describe(info->method)->adaptive;
-}
-
 static const char *method_name(const simulation_info *info) {
     return info->has_method ? kd_method_describe(info->method)->name : info->kind;
 }
 
 void summary_describe_stepping(const simulation_info *info, char *text, size_t size) {
-    if (summary_is_adaptive(info))
+    if (simulation_is_adaptive(info))
         snprintf(text, size, "%s, tolerance %g", method_name(info), info->tolerance);
     else
         snprintf(text, size, "%s, dt %g", method_name(info), info->dt);
@@ -67,7 +63,7 @@ void summary_write_json(FILE *file, simulation *sim, double seconds) {
     json_text(&writer, "kind", info->kind);
     if (info->has_method)
         json_text(&writer, "method", method_name(info));
-    if (summary_is_adaptive(info))
+    if (simulation_is_adaptive(info))
         json_number(&writer, "tolerance", info->tolerance);
     else
         json_number(&writer, "dt", info->dt);

@@ -11,6 +11,3 @@ void summary_write_json(FILE *file, simulation *sim, double seconds);
 
 // "rk4, dt 0.01" or "dop853, tolerance 1e-09"
 void summary_describe_stepping(const simulation_info *info, char *text, size_t size);
-
-// Whether a tolerance sets the steps, and not dt.
-bool summary_is_adaptive(const simulation_info *info);
