@@ -1,0 +1,36 @@
+// How the generated bindings describe C's memory.
+
+export const scalarSizes = {
+  bool: 1,
+  uint8_t: 1,
+  int: 4,
+  uint32_t: 4,
+  int64_t: 8,
+  uint64_t: 8,
+  kd_id: 8,
+  float: 4,
+  double: 8,
+  pointer: 4,
+  string: 4,
+};
+
+export interface Field {
+  offset: number;
+
+  /** The name of a scalar, enum or struct: for an array, of its items. */
+  type: string;
+
+  /** An array's length, or its room if it has a `count`. */
+  length?: number;
+
+  /** Where the int is that counts an array, and how many items count as one. */
+  count?: { offset: number; per: number };
+
+  /** The field holds the address of the array. */
+  indirect?: boolean;
+}
+
+export interface Layout {
+  size: number;
+  fields: Record<string, Field>;
+}
