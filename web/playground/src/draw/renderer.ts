@@ -1,0 +1,40 @@
+// What every renderer of a world's figures offers. Make one with createRenderer, in index.ts.
+import type { Figure, Vec3 } from "kickdrift";
+
+export interface Bounds {
+  low: Vec3;
+  high: Vec3;
+}
+
+/** In CSS pixels from the top left of the canvas. */
+export interface Pixel {
+  x: number;
+  y: number;
+}
+
+/** From the eye to far beyond the scene. */
+export interface Ray {
+  from: Vec3;
+  to: Vec3;
+}
+
+/** Whence a 3D world is seen, in radians, as in a scene's `view`. */
+export interface Angles {
+  yaw: number;
+  pitch: number;
+}
+
+export interface Renderer {
+  readonly canvas: HTMLCanvasElement;
+  /** In 3D, whether a drag or an arrow key turns the camera. At first it does. */
+  orbits: boolean;
+  /** Keeps this much in view, whatever size the canvas takes. */
+  fit(bounds: Bounds, angles?: Angles): void;
+  /** Call it every frame: it also follows the size of the canvas, the theme and the camera. */
+  draw(figures: readonly Figure[]): void;
+  rayAt(pixel: Pixel): Ray;
+  /** The point under a pixel. In 3D it is as far from the eye as `depthOf`, by default the middle of the view. */
+  pointAt(pixel: Pixel, depthOf?: Vec3): Vec3;
+  pixelOf(point: Vec3): Pixel;
+  destroy(): void;
+}
