@@ -25,16 +25,16 @@ export interface Angles {
 }
 
 export interface Renderer {
-  readonly canvas: HTMLCanvasElement;
   /** In 3D, whether a drag or an arrow key turns the camera. At first it does. */
   orbits: boolean;
   /** Keeps this much in view, whatever size the canvas takes. */
   fit(bounds: Bounds, angles?: Angles): void;
   /** Call it every frame: it also follows the size of the canvas, the theme and the camera. */
-  draw(figures: readonly Figure[]): void;
+  draw(figures: Iterable<Figure>): void;
   rayAt(pixel: Pixel): Ray;
   /** The point under a pixel. In 3D it is as far from the eye as `depthOf`, by default the middle of the view. */
   pointAt(pixel: Pixel, depthOf?: Vec3): Vec3;
   pixelOf(point: Vec3): Pixel;
+  /** Frees what it holds. The surface is not to be drawn on again. */
   destroy(): void;
 }
