@@ -3,11 +3,12 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
 COMPILER = build-essential cmake
+WEB_TOOLS = $(COMPILER) clang lld wasi-libc libclang-rt-dev-wasm32
 MAKEFLAGS += --no-print-directory
 
 build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
 
-.PHONY: all run library test asan tsan bench install clean
+.PHONY: all run library test asan tsan bench page playground test-web install clean
 
 all: ## build/kickdrift, the libraries and the examples
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
@@ -28,6 +29,18 @@ test asan tsan: ## the tests: plain, under ASan and UBSan, under TSan
 bench: ## against the peers; ONLY="name ..." chooses
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
 	@bench/run $(ONLY)
+
+page: ## the playground as one file, build-wasm/playground.html
+	@tools/need $(WEB_TOOLS)
+	@tools/need-npm
+	@cd web && npm run --silent library && npm run --silent page
+
+playground: page ## the same, opened in your browser
+	@tools/open build-wasm/playground.html
+
+test-web: all page ## the JavaScript package in Node, and the playground in Chromium
+	@command -v chromium >/dev/null || tools/need chromium
+	@cd web && npm test
 
 install: all
 	cmake --install build --prefix "$(PREFIX)"

@@ -86,4 +86,4 @@ if (bytes > MOST_BYTES) throw new Error(`The page is ${bytes} bytes, above its l
 mkdirSync("../build-wasm", { recursive: true });
 writeFileSync(`${OUTPUT}.new`, html);
 renameSync(`${OUTPUT}.new`, OUTPUT);
-console.log(`${resolve(OUTPUT)}: ${(bytes / 1e6).toFixed(2)} MB`);
+console.log(`Built the playground: ${(bytes / 1e6).toFixed(2)} MB`);
