@@ -1,9 +1,19 @@
+import { Ballistic, type BallisticDef, Pointer } from "./ballistic.js";
+import { Clock } from "./clock.js";
+import { Emitter } from "./emitter.js";
+import type { EmitterDef, Quat, Tuning, Vec3 } from "./generated/types.js";
+import type { Input, Vec3Like } from "./input.js";
+import { number } from "./runtime/checks.js";
 import { loadRuntime, type Runtime } from "./runtime/runtime.js";
+import { makeTuning, Spring } from "./spring.js";
 
 export { KickdriftError } from "./error.js";
-export type { Input, Vec3Input } from "./input.js";
+export type { Input, Vec3Like } from "./input.js";
 export type { ArrayView } from "./runtime/view.js";
 export type { Pose, Quat, Vec3 } from "./generated/types.js";
+export type { Attractor, BouncePlane, Burst, Color, LifeKey, Range, Source } from "./generated/types.js";
+export type { Code, EmitterDef, EmitterStats, Tuning } from "./generated/types.js";
+export type { Ballistic, BallisticDef, Clock, Emitter, Pointer, Spring };
 
 /** The library, with a memory of its own. Everything is made from here. */
 export class Kickdrift {
@@ -13,6 +23,84 @@ export class Kickdrift {
   /** Such as "0.1.0". */
   get version(): string {
     return this.rt.readString(this.rt.c.kd_version());
+  }
+
+  /** Steps of exactly 1 / rate seconds. Frames are clamped to 0.25 s, or two steps if longer. */
+  fixedClock(rate: number): Clock {
+    return new Clock(this.rt, this.rt.c.kd_clock_fixed, number(rate, "rate"));
+  }
+
+  /** The fewest equal steps a frame that are no longer than `maxStep` seconds. Frames are clamped to 1/30 s. */
+  variableClock(maxStep = Infinity): Clock {
+    return new Clock(this.rt, this.rt.c.kd_clock_variable, number(maxStep, "maxStep"));
+  }
+
+  /** A number at rest on `value`. */
+  spring(value: number, tuning: Input<Tuning>): Spring {
+    return new Spring<number>(this.rt, "kd_spring", value, tuning);
+  }
+
+  springVec3(value: Vec3Like, tuning: Input<Tuning>): Spring<Vec3> {
+    return new Spring<Vec3>(this.rt, "kd_spring_vec3", value, tuning);
+  }
+
+  /** An angle in radians, which goes the short way round and is kept from -pi to pi. */
+  springAngle(value: number, tuning: Input<Tuning>): Spring {
+    return new Spring<number>(this.rt, "kd_spring_angle", value, tuning);
+  }
+
+  /** A rotation, which goes the short way round. */
+  springQuat(value: Quat, tuning: Input<Tuning>): Spring<Quat> {
+    return new Spring<Quat>(this.rt, "kd_spring_quat", value, tuning);
+  }
+
+  tuningStiffness(stiffness: number, damping: number): Tuning {
+    return makeTuning(this.rt, this.rt.c.kd_tuning_stiffness, { stiffness, damping });
+  }
+
+  /** The undamped frequency. A ratio of 1 is critical damping; less bounces. */
+  tuningFrequency(hertz: number, dampingRatio: number): Tuning {
+    return makeTuning(this.rt, this.rt.c.kd_tuning_frequency, { hertz, dampingRatio });
+  }
+
+  /** As in SwiftUI: a bounce is above -1 (sluggish) and up to 1 (never stops). */
+  tuningDuration(seconds: number, bounce: number): Tuning {
+    return makeTuning(this.rt, this.rt.c.kd_tuning_duration, { seconds, bounce });
+  }
+
+  /** As in Unity's SmoothDamp: critically damped, and this long behind a steadily moving target. */
+  tuningSmoothTime(seconds: number): Tuning {
+    return makeTuning(this.rt, this.rt.c.kd_tuning_smooth_time, { seconds });
+  }
+
+  /** Exponential smoothing: the gap to a still target shrinks as exp(-perSecond t). */
+  tuningRate(perSecond: number): Tuning {
+    return makeTuning(this.rt, this.rt.c.kd_tuning_rate, { perSecond });
+  }
+
+  /** Exponential smoothing: the gap to a still target halves in this time. */
+  tuningHalfLife(seconds: number): Tuning {
+    return makeTuning(this.rt, this.rt.c.kd_tuning_half_life, { seconds });
+  }
+
+  /** Fields that are left out are 0. */
+  ballistic(def: Input<BallisticDef> = {}): Ballistic {
+    return new Ballistic(this.rt, def);
+  }
+
+  /** The upward speed that peaks exactly `height` above the start. `gravity` is its size. */
+  jumpSpeed(height: number, gravity: number, drag = 0): number {
+    const inputs = [number(height, "height"), number(gravity, "gravity"), number(drag, "drag")] as const;
+    return this.rt.out("float", (speed) => this.rt.c.kd_jump_speed(...inputs, speed));
+  }
+
+  pointer(): Pointer {
+    return new Pointer(this.rt);
+  }
+
+  /** It starts at once. */
+  emitter(def: Input<EmitterDef> = {}): Emitter {
+    return new Emitter(this.rt, def);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Quat, Vec3 } from "./generated/types.js";
 
 /** In 2D leave z out. */
-export interface Vec3Input {
+export interface Vec3Like {
   readonly x: number;
   readonly y: number;
   readonly z?: number;
@@ -19,7 +19,7 @@ export type Input<T> = T extends readonly (infer Item)[]
   ? ArrayInput<Item>
   : T extends object
     ? Same<T, Vec3> extends true
-      ? Vec3Input
+      ? Vec3Like
       : Same<T, Quat> extends true
         ? Readonly<Quat>
         : { readonly [Key in keyof T]?: Input<T[Key]> }

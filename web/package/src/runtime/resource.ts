@@ -22,6 +22,16 @@ export abstract class Resource {
     return this.#address;
   }
 
+  /** For the rest of a constructor's work, so that a failure leaks nothing. */
+  protected initialise(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.destroy();
+      throw error;
+    }
+  }
+
   /** Frees its memory. Any later use throws, but for another `destroy`. */
   destroy(): void {
     if (this.#address) this.#release(this.#address);

@@ -1,0 +1,115 @@
+import type { EmitterDef, EmitterStats, Particles } from "./generated/types.js";
+import type { Input, Vec3Like } from "./input.js";
+import { integer, number } from "./runtime/checks.js";
+import { Resource } from "./runtime/resource.js";
+import type { Runtime } from "./runtime/runtime.js";
+import { sizeOf } from "./runtime/types.js";
+import { ArrayView } from "./runtime/view.js";
+
+/** Particle effects that look the same at any frame rate. */
+export class Emitter extends Resource {
+  /** The living particles, one item each. Their order changes from one update to the next. */
+  readonly x = this.#column("x");
+  readonly y = this.#column("y");
+  readonly z = this.#column("z");
+  readonly vx = this.#column("vx");
+  readonly vy = this.#column("vy");
+  readonly vz = this.#column("vz");
+  readonly age = this.#column("age");
+  readonly life = this.#column("life");
+
+  /** Birth numbers, from 0. */
+  readonly id: ArrayView<Uint32Array> = new ArrayView(this.rt, Uint32Array, () => this.#locate("id"));
+
+  /** Nine numbers a particle, ready for a vertex buffer: x, y, z, rotation, size, r, g, b, a. */
+  readonly vertices: ArrayView<Float32Array> = new ArrayView(this.rt, Float32Array, () => this.#fillVertices());
+
+  #vertices = 0;
+  #verticesAreFresh = false;
+
+  /** @internal */
+  constructor(rt: Runtime, def: Input<EmitterDef>) {
+    const create = (emitter: number) =>
+      rt.c.kd_emitter_create(rt.put("kd_emitter_def", def, "emitter", rt.c.kd_emitter_default), emitter);
+    super(rt, "emitter", rt.out("pointer", create), rt.c.kd_emitter_destroy);
+  }
+
+  #locate(column: keyof Particles): { address: number; length: number } {
+    const particles = this.rt.returned("kd_particles", (to) => this.rt.c.kd_emitter_particles(to, this.address));
+    return { address: particles[column], length: particles.count };
+  }
+
+  #column(column: keyof Particles): ArrayView<Float32Array> {
+    return new ArrayView(this.rt, Float32Array, () => this.#locate(column));
+  }
+
+  #fillVertices(): { address: number; length: number } {
+    const { count } = this;
+    const size = sizeOf("kd_particle_vertex");
+    this.#vertices ||= this.rt.malloc(this.getDef().capacity * size);
+    if (!this.#verticesAreFresh) this.rt.c.kd_emitter_vertices(this.address, this.#vertices, count);
+    this.#verticesAreFresh = true;
+    return { address: this.#vertices, length: (count * size) / Float32Array.BYTES_PER_ELEMENT };
+  }
+
+  #change(call: () => number): void {
+    this.#verticesAreFresh = false;
+    this.rt.run(call);
+  }
+
+  /** How many are alive. */
+  get count(): number {
+    return this.x.length;
+  }
+
+  /** Advances by dt seconds. */
+  update(dt: number): void {
+    this.#change(() => this.rt.c.kd_emitter_update(this.address, number(dt, "dt")));
+  }
+
+  /** During the next update the emitter travels to `position` at a steady speed. */
+  move(position: Vec3Like): void {
+    this.rt.run(() => this.rt.c.kd_emitter_move(this.address, this.rt.put("kd_vec3", position, "position")));
+  }
+
+  /** Puts the emitter there now, with no trail. */
+  teleport(position: Vec3Like): void {
+    this.rt.run(() => this.rt.c.kd_emitter_teleport(this.address, this.rt.put("kd_vec3", position, "position")));
+  }
+
+  /** Gives birth to `count` particles now, even if the emitter is stopped. */
+  burst(count: number): void {
+    this.#change(() => this.rt.c.kd_emitter_burst(this.address, integer(count, "count")));
+  }
+
+  /** Stops emitting, and lets the living finish. */
+  stop(): void {
+    this.rt.c.kd_emitter_stop(this.address);
+  }
+
+  /** Begins the duration and the bursts afresh. The living stay. */
+  start(): void {
+    this.rt.c.kd_emitter_start(this.address);
+  }
+
+  getDef(): EmitterDef {
+    return this.rt.returned("kd_emitter_def", (def) => this.rt.c.kd_emitter_get_def(def, this.address));
+  }
+
+  /** Changes the fields that are given, and keeps the rest. The capacity and the seed cannot change. */
+  setDef(changes: Input<EmitterDef>): void {
+    const { rt, address } = this;
+    const current = (def: number) => rt.c.kd_emitter_get_def(def, address);
+    this.#change(() => rt.c.kd_emitter_set_def(address, rt.put("kd_emitter_def", changes, "emitter", current)));
+  }
+
+  getStats(): EmitterStats {
+    return this.rt.returned("kd_emitter_stats", (stats) => this.rt.c.kd_emitter_get_stats(stats, this.address));
+  }
+
+  override destroy(): void {
+    this.rt.c.free(this.#vertices);
+    this.#vertices = 0;
+    super.destroy();
+  }
+}
