@@ -6,6 +6,9 @@ import type { Input, Vec3Like } from "./input.js";
 import { number } from "./runtime/checks.js";
 import { loadRuntime, type Runtime } from "./runtime/runtime.js";
 import { makeTuning, Spring } from "./spring.js";
+import type { WorldOptions } from "./world-defs.js";
+import type { World } from "./world-types.js";
+import { createWorld } from "./world.js";
 
 export { KickdriftError } from "./error.js";
 export type { Input, Vec3Like } from "./input.js";
@@ -13,6 +16,11 @@ export type { ArrayView } from "./runtime/view.js";
 export type { Pose, Quat, Vec3 } from "./generated/types.js";
 export type { Attractor, BouncePlane, Burst, Color, LifeKey, Range, Source } from "./generated/types.js";
 export type { Code, EmitterDef, EmitterStats, Tuning } from "./generated/types.js";
+export { ragdollJoints } from "./world-buffers.js";
+export type * from "./world-defs.js";
+export type { Figure, Figures } from "./world-figures.js";
+export type * from "./world-results.js";
+export type { World };
 export type { Ballistic, BallisticDef, Clock, Emitter, Pointer, Spring };
 
 /** The library, with a memory of its own. Everything is made from here. */
@@ -101,6 +109,11 @@ export class Kickdrift {
   /** It starts at once. */
   emitter(def: Input<EmitterDef> = {}): Emitter {
     return new Emitter(this.rt, def);
+  }
+
+  /** Particles, ropes, cloth, soft bodies, ragdolls and rigid bodies. */
+  world(options: WorldOptions = {}): World {
+    return createWorld(this.rt, options);
   }
 }
 

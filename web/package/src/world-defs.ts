@@ -1,34 +1,15 @@
 // What a world is built from. Each field has the name, unit and default of its twin in
 // include/kickdrift/world/*.h, where it is described in full.
+import type { Filter, JointType, Kind as CKind, Material, Motor, Solver } from "./generated/types.js";
 import type { Quat, Vec3Like } from "./vector.js";
+
+export type { Filter, Material, Motor, Solver };
 
 /** Names a thing in a world; 0 is none. Ids survive snapshots. */
 export type Id = number;
 
 /** Vectors, or their coordinates, three to a vertex. */
 export type Vertices = readonly Vec3Like[] | Float32Array;
-
-/** Two things collide if the category of each shares a bit with the other's mask, unless in one group. */
-export interface Filter {
-  category: number;
-  mask: number;
-  group: number;
-}
-
-export interface Material {
-  /** Default 0.6. */
-  friction: number;
-  /** From 0, the default, to 1. */
-  restitution: number;
-}
-
-/** Everything that trades time for accuracy. */
-export interface Solver {
-  /** Default 8. Time grows with the count; stretch falls as its square. */
-  substeps: number;
-  chainRounds: number;
-  tethers: boolean;
-}
 
 /** What can be changed in a running world. */
 export interface WorldSettings {
@@ -234,14 +215,9 @@ export interface BodyDef extends MoverDef {
   rollingResistance?: number;
 }
 
-export interface Motor {
-  speed: number;
-  maxForce: number;
-}
-
 /** Points and directions are in the world's coordinates. Leave `b` out to join `a` to the world. */
 export interface JointDef extends ThingDef, ElasticDef {
-  type: "hinge" | "slider" | "weld" | "distance";
+  type: JointType;
   a: Id;
   b?: Id;
   anchor?: Vec3Like;
@@ -280,18 +256,7 @@ export interface CutDef {
   mask?: number;
 }
 
-export type Kind =
-  | "particle"
-  | "link"
-  | "angle"
-  | "bend"
-  | "volume"
-  | "cluster"
-  | "collider"
-  | "object"
-  | "grab"
-  | "body"
-  | "joint";
+export type Kind = Exclude<CKind, "none">;
 
 /** What a query sees: by default all but sensors. Triangles are of the kind "object". */
 export interface Query {

@@ -90,8 +90,9 @@ export interface World {
   applyAngularImpulse(body: Id, impulse: Vec3Like): void;
   setPinned(id: Id, pinned: boolean): void;
   setMass(id: Id, mass: number): void;
-  setFilter(id: Id, filter: def.Filter): void;
-  setMaterial(id: Id, material: def.Material): void;
+  /** Fields that are left out take their defaults. */
+  setFilter(id: Id, filter: Partial<def.Filter>): void;
+  setMaterial(id: Id, material: Partial<def.Material>): void;
   wake(id: Id): void;
 
   getMassProperties(body: Id): result.MassProperties;
