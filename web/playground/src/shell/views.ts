@@ -3,7 +3,7 @@ import type { View } from "./view";
 
 // import sandbox
 
-// import rates
+import { view as rates } from "../rates/view";
 
 // import scenes
 
@@ -13,7 +13,7 @@ export const views: View[] = [
 
   // sandbox
 
-  // rates
+  rates,
 
   // scenes
 ];

@@ -1,0 +1,21 @@
+import "./rates.css";
+
+import { layout } from "../shell/layout";
+import type { View } from "../shell/view";
+import { Comparison } from "./comparison";
+import { Tuner } from "./tuner";
+
+export const view: View = {
+  title: "Frame rates",
+  mount(element, kd) {
+    const comparison = new Comparison(kd);
+    const tuner = new Tuner(kd);
+    const parts = [comparison, tuner];
+    layout(element, [comparison], [tuner]);
+    return {
+      frame: (nowMs) => parts.forEach((part) => part.frame(nowMs)),
+      show: () => parts.forEach((part) => part.resync()),
+      destroy: () => parts.forEach((part) => part.destroy()),
+    };
+  },
+};

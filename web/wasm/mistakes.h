@@ -1,0 +1,12 @@
+// The usual mistakes, for the playground to show beside the library's way. The npm package does not offer
+// them.
+#pragma once
+
+#include <kickdrift/base.h>
+
+/// Closes a fixed fraction of the gap, however long the frame was.
+KD_API float kd_mistake_lerp(float value, float target, float fraction);
+
+/// The two halves of a spring's semi-implicit Euler step, which is unstable once dt is long.
+KD_API float kd_mistake_kick(float velocity, float gap, float stiffness, float damping, float dt);
+KD_API float kd_mistake_drift(float value, float velocity, float dt);
