@@ -6,7 +6,12 @@
 kd_world_def kd_world_default(void) {
     return (kd_world_def){
         .dimensions = 3,
-        .capacity = {.particles = 1024, .links = 2048, .constraints = 256, .contacts = 2048, .bodies = 256},
+        .capacity = {.particles = 1024,
+                     .links = 2048,
+                     .constraints = 256,
+                     .contacts = 2048,
+                     .bodies = 256,
+                     .joints = 64},
         .units_per_metre = 1,
         .gravity = {0, -9.81f, 0},
         .solver = {.substeps = 8, .chain_rounds = 16, .tethers = true},
@@ -92,14 +97,14 @@ kd_status kd_world_set_def(kd_world *world, const kd_world_def *def) {
 
 // Bytes for each thing of kd_capacity. A test fills worlds to their capacity and counts allocations.
 typedef struct appetite {
-    uint64_t particle, link, constraint, contact, body;
+    uint64_t particle, link, constraint, contact, body, joint;
 } appetite;
 
 static bool reserve_arena(kd_world *world, kd_arena *arena, appetite bytes) {
     kd_capacity room = world->capacity;
     uint64_t total = 16384 + bytes.particle * room.particles + bytes.link * room.links +
                      bytes.constraint * room.constraints + bytes.contact * room.contacts +
-                     bytes.body * room.bodies;
+                     bytes.body * room.bodies + bytes.joint * room.joints;
     return total <= SIZE_MAX / 2 && kd_arena_init(arena, &world->host.allocator, (size_t)total);
 }
 
@@ -125,10 +130,11 @@ static kd_status reserve_capacity(kd_world *world) {
             (appetite){.particle = 136, .link = 136, .body = world->contents.settings.sleep ? 136 : 0}) &&
         reserve_arena(world, &world->roster.memory, (appetite){.particle = 12, .body = 12}) &&
         reserve_arena(world, &world->plan.memory,
-                      (appetite){.particle = 384, .link = 192, .constraint = 192}) &&
+                      (appetite){.particle = 384, .link = 192, .constraint = 192, .joint = 2048}) &&
         reserve_arena(
             world, &world->step.memory,
-            (appetite){.particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 1232});
+            (appetite){
+                .particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 1232, .joint = 256});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 
@@ -144,7 +150,7 @@ kd_status kd_world_create(const kd_world_def *def, kd_world **world) {
     KD_TRY(read_settings(def, &settings));
     kd_capacity room = def->capacity;
     KD_REQUIRE(is_capacity(room.particles) && is_capacity(room.links) && is_capacity(room.constraints) &&
-                   is_capacity(room.contacts) && is_capacity(room.bodies),
+                   is_capacity(room.contacts) && is_capacity(room.bodies) && is_capacity(room.joints),
                "each of def.capacity must be from 0 to the limit of 16,777,216");
     kd_world *made = kd_allocate(&def->host.allocator, 1, sizeof *made);
     if (!made)

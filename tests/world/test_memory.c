@@ -97,6 +97,40 @@ TEST(a_world_filled_to_capacity_allocates_nothing_in_a_step) {
         }
 }
 
+// A row of one is a chain; longer rows make a net.
+TEST(joints_within_capacity_allocate_nothing_in_a_step) {
+    enum {
+        COUNT = 240
+    };
+    for (int row = 1; row <= 16; row *= 4) {
+        test_heap heap = {0};
+        int count = COUNT + (COUNT - COUNT / row);
+        kd_world *world = make_world(def_on(&heap, 2, (kd_capacity){.bodies = COUNT, .joints = count}));
+        kd_id bodies[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            int level = i / row;
+            kd_body_def def = body_def(kd_shape_sphere(0.1f), (float)(i % row), (float)-level);
+            bodies[i] = add_body(world, def);
+            kd_joint_def joint = kd_joint_default(KD_JOINT_HINGE);
+            joint.a = bodies[i];
+            joint.b = level > 0 ? bodies[i - row] : 0;
+            joint.anchor = v3_add(def.position, (kd_vec3){0, 0.5f});
+            joint.min = -1;
+            joint.max = 1;
+            joint.motor.max_force = 0.01f;
+            EXPECT_OK(kd_world_add_joint(world, &joint, NULL));
+            joint.b = i % row > 0 ? bodies[i - 1] : 0;
+            if (joint.b)
+                EXPECT_OK(kd_world_add_joint(world, &joint, NULL));
+        }
+        long allocations = heap.allocations;
+        run_for(world, 0.1);
+        EXPECT_THAT(heap.allocations == allocations, "rows of %d: plan %zu, step %zu", row,
+                    world->plan.memory.reserved / (size_t)count, world->step.memory.reserved / (size_t)count);
+        kd_world_destroy(world);
+    }
+}
+
 TEST(a_pile_of_triangles_takes_under_two_kilobytes_a_body) {
     enum {
         COUNT = 500,

@@ -73,6 +73,7 @@ typedef struct kd_capacity {
     int constraints; ///< Angles, bends, and the particles of volumes and clusters. Default 256.
     int contacts;    ///< Pairs that touch, or nearly. Default 2048.
     int bodies;      ///< Each brings room for two contacts of bodies, as in a pile. Default 256.
+    int joints;      ///< Default 64.
 } kd_capacity;
 
 typedef struct kd_world_def {
