@@ -1,5 +1,6 @@
 # Each tests/AREA/test_NAME.c is a program, and the ctest test AREA/NAME. The other C files of a folder
-# serve all of its tests. ThreadSanitizer runs the tests that have "thread" in their names.
+# serve all of its tests. ThreadSanitizer runs the programs that have "thread" in their names, and of
+# their tests those with "every_host" or "pool".
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)

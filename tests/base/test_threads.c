@@ -8,7 +8,7 @@ static void count_visit(int index, void *context) {
     ((int *)context)[index]++;
 }
 
-TEST(every_task_runs_once_in_loop_after_loop) {
+TEST(the_pool_runs_every_task_once_in_loop_after_loop) {
     kd_random random = {1};
     for (int threads = 1; threads <= 7; threads += 2) {
         kd_workers workers;

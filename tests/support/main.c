@@ -2,21 +2,29 @@
 
 #include <stdlib.h>
 
-static TCase *tests;
+// ThreadSanitizer is slow, and runs only the tests that are named for threads.
+static Suite *suite;
+static TCase *plain, *threaded;
 
-void test_register(const TTest *test) {
-    if (!tests) {
-        tests = tcase_create("all");
-        tcase_set_timeout(tests, 300); // sanitizers are slow, and nothing here is a test of speed
-    }
-    tcase_add_test(tests, test);
+static TCase *add_case(const char *name) {
+    TCase *tests = tcase_create(name);
+    tcase_set_timeout(tests, 300); // nothing here is a test of speed
+    suite_add_tcase(suite, tests);
+    return tests;
 }
 
-int main(int argc, char **argv) {
-    if (argc < 1 || !tests)
+void test_register(const TTest *test) {
+    if (!suite) {
+        suite = suite_create(test->file);
+        plain = add_case("plain");
+        threaded = add_case("threaded");
+    }
+    tcase_add_test(strstr(test->name, "every_host") || strstr(test->name, "pool") ? threaded : plain, test);
+}
+
+int main(void) {
+    if (!suite)
         return EXIT_FAILURE;
-    Suite *suite = suite_create(argv[0]);
-    suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);

@@ -1,5 +1,5 @@
-// A constraint as a damped spring, stepped implicitly (Catto, "Soft constraints", 2011). With error C, its rate
-// C', effective mass m and the impulse P given so far in this substep, a pass adds the impulse
+// A constraint as a damped spring, stepped implicitly (Catto, "Soft constraints", 2011). With error C, its
+// rate C', effective mass m and the impulse P given so far in this substep, a pass adds the impulse
 //
 //     -mass_share m (C' + bias_rate C) - leak P
 #pragma once
