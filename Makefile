@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 
 build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
 
-.PHONY: all run library test asan tsan bench page playground test-web install clean
+.PHONY: all run library test asan tsan bench wasm page playground package test-web install clean
 
 all: ## build/kickdrift, the libraries and the examples
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
@@ -30,15 +30,21 @@ bench: ## against the peers; ONLY="name ..." chooses
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
 	@bench/run $(ONLY)
 
-page: ## the playground as one file, build-wasm/playground.html
+wasm: ## the library as WebAssembly, and its bindings
 	@tools/need $(WEB_TOOLS)
 	@tools/need-npm
-	@cd web && npm run --silent library && npm run --silent page
+	@cd web && npm run --silent library
+
+page: wasm ## the playground as one file, build-wasm/playground.html
+	@cd web && npm run --silent page
+
+package: wasm ## the npm package, build-wasm/kickdrift-VERSION.tgz
+	@cd web && npm run --silent package
 
 playground: page ## the same, opened in your browser
 	@tools/open build-wasm/playground.html
 
-test-web: all page ## the JavaScript package in Node, and the playground in Chromium
+test-web: all page package ## the JavaScript package in Node, and the playground in Chromium
 	@command -v chromium >/dev/null || tools/need chromium
 	@cd web && npm test
 

@@ -1,12 +1,15 @@
 // Compiles the C to WebAssembly, and writes package/src/generated: the module and its bindings.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { layoutsSource, typesSource } from "./bindings/emit.js";
 import { readHeaders } from "./bindings/headers.js";
 
 function cmake(...args: string[]): void {
-  execFileSync("cmake", args, { cwd: "..", stdio: ["ignore", "ignore", "inherit"] });
+  const { status, stdout, error } = spawnSync("cmake", args, { cwd: "..", stdio: ["ignore", "pipe", "inherit"] });
+  if (status === 0) return;
+  console.error(error?.message ?? stdout.toString());
+  process.exit(1);
 }
 
 function generate(name: string, source: string): void {

@@ -115,5 +115,11 @@ export function makeTuning(
   values: Record<string, number>,
 ): Tuning {
   const [first = 0, second = 0] = Object.entries(values).map(([name, value]) => number(value, name));
-  return rt.returned("kd_tuning", (tuning) => make(tuning, first, second));
+  return rt.out("kd_tuning", (tuning) => {
+    make(tuning, first, second);
+    // C leaves the complaint to the first use, which is here.
+    const spring = rt.scratch(sizeOf("kd_spring"));
+    rt.c.kd_spring_at(spring, 0, tuning);
+    return rt.c.kd_spring_predict(spring, 0, rt.scratch(sizeOf("float")));
+  });
 }

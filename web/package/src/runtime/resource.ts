@@ -6,9 +6,9 @@ export abstract class Resource {
   #address: number;
   readonly #release: (address: number) => void;
 
-  /** `noun` names it in errors. */
+  /** @internal */
   protected constructor(
-    protected readonly rt: Runtime,
+    /** @internal */ protected readonly rt: Runtime,
     private readonly noun: string,
     address: number,
     release: (address: number) => void = rt.c.free,

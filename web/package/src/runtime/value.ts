@@ -7,7 +7,7 @@ import { write } from "./write.js";
 
 /** One of C's plain values, kept in the module's memory. */
 export abstract class PlainValue extends Resource {
-  /** `validate` gives the status of the value at an address. */
+  /** @internal `validate` gives the status of the value at an address. */
   protected constructor(
     rt: Runtime,
     private readonly name: string,

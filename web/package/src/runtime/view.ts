@@ -9,7 +9,7 @@ type TypedArray = Float32Array | Float64Array | Int32Array | Uint32Array | Uint8
 export class ArrayView<Numbers extends TypedArray> {
   #array: Numbers | undefined;
 
-  /** `locate` says where the numbers are now, and throws if their owner is gone. */
+  /** @internal `locate` says where the numbers are now, and throws if their owner is gone. */
   constructor(
     private readonly heap: Heap,
     private readonly kind: new (buffer: ArrayBuffer, address: number, length: number) => Numbers,

@@ -1,0 +1,31 @@
+// Builds the npm package and packs it into build-wasm/. Run after the library is built.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { build } from "esbuild";
+
+const { resolve } = createRequire(import.meta.url);
+const staging = "../build-wasm/package";
+
+rmSync("package/dist", { recursive: true, force: true });
+await build({
+  entryPoints: ["package/src/index.ts"],
+  outfile: "package/dist/index.js",
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+});
+execFileSync(process.execPath, [resolve("typescript/bin/tsc"), "-p", "package"], { stdio: "inherit" });
+
+rmSync(staging, { recursive: true, force: true });
+mkdirSync(staging, { recursive: true });
+for (const name of ["package.json", "README.md", "dist"])
+  cpSync(join("package", name), join(staging, name), { recursive: true });
+
+const yamlLicence = readFileSync(join(dirname(resolve("yaml/package.json")), "LICENSE"), "utf8");
+const licence = readFileSync("../LICENSE", "utf8");
+writeFileSync(join(staging, "LICENSE"), `${licence}\nThis package includes the npm package yaml:\n\n${yamlLicence}`);
+
+const options = { cwd: staging, encoding: "utf8" } as const;
+console.log(`build-wasm/${execFileSync("npm", ["pack", "--silent", "--pack-destination=.."], options).trim()}`);

@@ -1,0 +1,53 @@
+// The tarball, as a user gets it.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { load } from "./library.js";
+
+const { resolve } = createRequire(import.meta.url);
+const folder = mkdtempSync(join(tmpdir(), "kickdrift-"));
+const run = (program, ...args) => execFileSync(program, args, { cwd: folder, encoding: "utf8" });
+const installed = (name) => readFileSync(join(folder, "node_modules/kickdrift", name), "utf8");
+const { version } = await load();
+
+before(() => {
+  writeFileSync(join(folder, "package.json"), '{"type": "module"}');
+  run("npm", "install", "--offline", "--no-audit", resolve(`../../build-wasm/kickdrift-${version}.tgz`));
+});
+after(() => rmSync(folder, { recursive: true }));
+
+test("it has the library's version and licence", () => {
+  assert.equal(JSON.parse(installed("package.json")).version, version);
+  assert.ok(installed("LICENSE").startsWith(readFileSync(resolve("../../LICENSE"), "utf8")));
+});
+
+test("the README's example runs in an empty folder", () => {
+  writeFileSync(join(folder, "example.js"), /```js\n([^]*?)```/.exec(installed("README.md"))[1]);
+  assert.equal(run(process.execPath, "example.js"), "2\n");
+});
+
+test("its types check without the DOM's or Node's, and catch mistakes", () => {
+  const program = `
+    import { type Emitter, KickdriftError, load, type Spring, type Vec3 } from "kickdrift";
+    const kd = await load();
+    const camera: Spring<Vec3> = kd.springVec3({ x: 0, y: 0 }, kd.tuningHalfLife(0.1));
+    camera.velocity = { x: 1, y: 0 };
+    export const z: number = camera.follow({ x: 1, y: 1 }, kd.fixedClock(60).dt).z;
+    const sparks: Emitter = kd.emitter({ source: "cone", life: { max: 2 }, bursts: [{ count: 3 }] });
+    export const x: Float32Array = sparks.x.array;
+    export const isStale = (error: unknown) => error instanceof KickdriftError && error.code === "staleId";
+    // @ts-expect-error
+    kd.emitter({ source: "ring" });
+    // @ts-expect-error
+    camera.follow(1, 1);
+    // @ts-expect-error
+    kd.rt;
+  `;
+  writeFileSync(join(folder, "typed.ts"), program);
+  const flags = "--strict --noEmit --module nodenext --target es2022 --lib es2022".split(" ");
+  assert.equal(run(process.execPath, resolve("typescript/bin/tsc"), ...flags, "typed.ts"), "");
+});
