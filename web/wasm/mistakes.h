@@ -1,4 +1,4 @@
-// The usual mistakes, for the playground to show beside the library's way. The npm package does not offer
+// The usual mistakes, which the playground shows beside the right way. They are not in the package's API.
 // them.
 #pragma once
 

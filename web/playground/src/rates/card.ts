@@ -3,8 +3,8 @@ import { el } from "../shell/dom";
 import { Surface } from "../shell/surface";
 import { theme } from "../shell/theme";
 import { BEATS_A_SWING, type Displays, type Frame, RATES, type Viewer } from "./displays";
-import type { Way } from "./ways";
 import { clamp, disc, label, line } from "./paint";
+import type { Way } from "./ways";
 
 const LABEL_WIDTH = 50;
 const RADIUS = 7;
@@ -33,7 +33,7 @@ export class Card implements Viewer {
       el("h3", {}, el("span", {}, way.mistaken ? "Mistake" : "kickdrift"), way.title),
       this.surface.element,
       el("pre", {}, way.code),
-      el("div", { class: "figures" }, this.disagreement.element, way.overshoots ? this.overshoot.element : ""),
+      el("div", {}, this.disagreement.element, way.overshoots ? this.overshoot.element : ""),
     );
   }
 

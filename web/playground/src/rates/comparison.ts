@@ -25,9 +25,9 @@ export class Comparison {
       ),
       this.grid,
       hint(
-        "Each lane is a simulated display, and each tick is one of its frames. The figures are the worst of " +
-          "the last two seconds, as a share of the trip. A hitch is one long frame: the library's clock " +
-          "clamps it, and its springs are exact for any dt.",
+        "Each lane is a simulated display, and each tick is one of its frames. The figures are the worst " +
+          "of the last two seconds, as a share of the trip. A hitch is one long frame: the library's " +
+          "clock clamps it, and its springs are exact for any dt.",
       ),
     );
   }

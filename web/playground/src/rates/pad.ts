@@ -26,6 +26,7 @@ export class Pad {
 
   constructor(kd: Library, tuning: Tuning) {
     this.clock = kd.variableClock();
+    this.clock.setMaxFrame(0.25); // The spring is exact for long frames too, so a slow screen keeps pace.
     this.spring = kd.springVec3(this.target, tuning);
     const { canvas, element } = this.surface;
     element.classList.add("pad");

@@ -13,7 +13,7 @@ export function disc(context: Context, { x, y }: Point, radius: number, color: s
   context.fill();
 }
 
-export function line(context: Context, points: readonly Point[], color: string, width = 1, dashed = false): void {
+export function line(context: Context, points: Point[], color: string, width = 1, dashed = false): void {
   context.beginPath();
   for (const { x, y } of points) context.lineTo(x, y);
   context.strokeStyle = color;
@@ -23,7 +23,13 @@ export function line(context: Context, points: readonly Point[], color: string, 
   context.stroke();
 }
 
-export function label(context: Context, text: string, { x, y }: Point, align: CanvasTextAlign, color = theme().muted) {
+export function label(
+  context: Context,
+  text: string,
+  { x, y }: Point,
+  align: CanvasTextAlign,
+  color = theme().muted,
+): void {
   context.font = `12px ${theme().font}`;
   context.textAlign = align;
   context.textBaseline = "middle";
