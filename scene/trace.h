@@ -3,6 +3,8 @@
 
 #include "scene/simulation.h"
 
+#define TRACE_MAX_FRAMES 1e9
+
 // Whoever takes the text notices its own failures.
 typedef struct trace_output {
     void (*write)(const char *text, size_t length, void *user);

@@ -3,8 +3,7 @@
 #include "cli/run/drive.h"
 #include "cli/run/summary.h"
 #include "cli/scene_file.h"
-
-#define MOST_FRAMES 1e9
+#include "scene/trace.h"
 
 enum {
     MOST_OUTPUTS = 8
@@ -62,9 +61,9 @@ static bool prepare(job *run, problem *out) {
     const simulation_info *info = simulation_describe(run->sim);
     run->title = info->title ? info->title : args->operands[0];
     sink_request request = {info, run->title, flag_number(args, &every_flag, 0)};
-    if (request.every > 0 && info->duration / request.every > MOST_FRAMES)
+    if (request.every > 0 && info->duration / request.every > TRACE_MAX_FRAMES)
         return complain(out, flag_place(&every_flag), "more frames than the limit of %.0f; give %g or more",
-                        MOST_FRAMES, info->duration / MOST_FRAMES);
+                        TRACE_MAX_FRAMES, info->duration / TRACE_MAX_FRAMES);
     for (size_t i = 0; i < args->flag_count; i++)
         if (args->flags[i].declared == &output_flag && !add_sink(run, args->flags[i].text, &request, out))
             return false;

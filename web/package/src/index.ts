@@ -5,6 +5,8 @@ import type { EmitterDef, Quat, Tuning, Vec3 } from "./generated/types.js";
 import type { Input, Vec3Like } from "./input.js";
 import { number } from "./runtime/checks.js";
 import { loadRuntime, type Runtime } from "./runtime/runtime.js";
+import type { ClassicOrbitOptions, MethodInfo, Scene, SceneOptions } from "./scene-types.js";
+import { createClassicOrbit, createScene, listMethods } from "./scene.js";
 import { makeTuning, Spring } from "./spring.js";
 import type { WorldOptions } from "./world-defs.js";
 import type { World } from "./world-types.js";
@@ -16,6 +18,8 @@ export type { ArrayView } from "./runtime/view.js";
 export type { Pose, Quat, Vec3 } from "./generated/types.js";
 export type { Attractor, BouncePlane, Burst, Color, LifeKey, Range, Source } from "./generated/types.js";
 export type { Code, EmitterDef, EmitterStats, Tuning } from "./generated/types.js";
+export { SceneError } from "./scene-error.js";
+export type * from "./scene-types.js";
 export { ragdollJoints } from "./world-buffers.js";
 export type * from "./world-defs.js";
 export type { Figure, Figures } from "./world-figures.js";
@@ -114,6 +118,21 @@ export class Kickdrift {
   /** Particles, ropes, cloth, soft bodies, ragdolls and rigid bodies. */
   world(options: WorldOptions = {}): World {
     return createWorld(this.rt, options);
+  }
+
+  /** Reads and checks a scene in YAML or JSON, as `kickdrift run` does. */
+  scene(text: string, options: SceneOptions = {}): Scene {
+    return createScene(this.rt, text, options);
+  }
+
+  /** The integration methods that a scene may name. */
+  methods(): MethodInfo[] {
+    return listMethods(this.rt);
+  }
+
+  /** The orbit of the classic race, for one method. */
+  classicOrbit(options: ClassicOrbitOptions): Scene {
+    return createClassicOrbit(this.rt, options);
   }
 }
 

@@ -1,3 +1,5 @@
+import type { Figures } from "./world-figures.js";
+
 /** An integration method, as `kd.methods()` lists it. */
 export interface MethodInfo {
   /** As in scenes and on the command line: "velocity-verlet". */
@@ -124,11 +126,15 @@ export interface Scene {
   progress(): SceneProgress;
   /** The state at a time within the last step; by default at its end. It never changes the run. */
   sample(time?: number): SceneFrame;
+  /** As a world draws itself; empty unless `info.hasFigures`. The next call reuses the list. */
+  figures(time?: number): Figures;
   /** NaN where the scene has no energy. */
   energy(): number;
   /** (E - E0) / |E0|; the plain difference if E0 is 0. */
   energyDrift(): number;
   /** Of the present state, as `kickdrift run` prints it. */
   hash(): string;
+  /** Runs a new scene to its end, and gives the CSV that `kickdrift run -o` writes, in UTF-8. */
+  trace(options?: TraceOptions): Uint8Array<ArrayBuffer>;
   destroy(): void;
 }

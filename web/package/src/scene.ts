@@ -1,0 +1,178 @@
+import { KickdriftError } from "./error.js";
+import type { WebSpan } from "./generated/types.js";
+import { integer, number, object, refuse } from "./runtime/checks.js";
+import { Resource } from "./runtime/resource.js";
+import type { Runtime } from "./runtime/runtime.js";
+import { NOWHERE, SceneError } from "./scene-error.js";
+import type * as types from "./scene-types.js";
+import { type Child, makeTree, readYaml } from "./scene-yaml.js";
+import { FigureList, type Figures } from "./world-figures.js";
+
+const NODE_TYPES = { scalar: 0, list: 1, map: 2 };
+const USUAL_TRACE_BYTES = 64 << 20;
+
+function faultOf(rt: Runtime, scene: number): SceneError {
+  const fault = rt.returned("kd_web_fault", (out) => rt.c.kd_web_scene_fault(out, scene));
+  return new SceneError(fault.reason, fault);
+}
+
+class RunningScene extends Resource implements types.Scene {
+  readonly info: types.SceneInfo;
+  readonly #tallyNames: string[];
+  readonly #figures = new FigureList(this.rt);
+  #names?: readonly string[];
+
+  constructor(rt: Runtime, address: number) {
+    super(rt, "scene", address, rt.c.kd_web_scene_destroy);
+    const { extraNames, tallyNames, title, description, method, ...rest } = rt.returned(
+      "kd_web_scene_info",
+      (out) => rt.c.kd_web_scene_describe(out, address),
+    );
+    const own = [...extraNames.filter(Boolean), ...(rest.hasTarget ? ["target"] : [])];
+    this.#tallyNames = tallyNames.filter(Boolean);
+    this.info = {
+      ...rest,
+      title: title || null,
+      description: description.trim() || null,
+      method: method || null,
+      columns: ["x", "y", "z", "vx", "vy", "vz", ...own],
+    };
+  }
+
+  advance(time = Infinity, maxSteps = Infinity): types.SceneProgress {
+    if (Number.isNaN(number(time, "time"))) refuse("time", "a number", time);
+    const most = maxSteps === Infinity ? -1n : BigInt(integer(maxSteps, "maxSteps", 0, Number.MAX_SAFE_INTEGER));
+    if (!this.rt.c.kd_web_scene_advance(this.address, time, most)) throw faultOf(this.rt, this.address);
+    return this.progress();
+  }
+
+  progress(): types.SceneProgress {
+    const now = this.rt.returned("kd_web_progress", (out) => this.rt.c.kd_web_scene_progress(out, this.address));
+    return { ...now, tallies: Object.fromEntries(this.#tallyNames.map((name, i) => [name, now.tallies[i] ?? 0])) };
+  }
+
+  sample(time?: number): types.SceneFrame {
+    const { rt, info } = this;
+    const at = this.#timeOf(time);
+    const { address, length } = this.#span((out) => rt.c.kd_web_scene_sample(this.address, at, out));
+    const rows = new Float64Array(rt.bytes.buffer, address, length).slice();
+    const stride = info.columns.length;
+    // A world's rows only ever go, so the same number of them have the same names.
+    if (info.rowsComeAndGo || this.#names?.length !== length / stride) {
+      const text = this.#bytes((out) => rt.c.kd_web_scene_names(this.address, out));
+      this.#names = Object.freeze(new TextDecoder().decode(text).split("\0").slice(0, -1));
+    }
+    return { time: at, names: this.#names, rows, stride };
+  }
+
+  figures(time?: number): Figures {
+    const at = this.#timeOf(time);
+    const { address, length } = this.#span((out) => this.rt.c.kd_web_scene_draw(this.address, at, out));
+    return this.#figures.copy(address, length);
+  }
+
+  energy(): number {
+    return this.rt.c.kd_web_scene_energy(this.address);
+  }
+
+  energyDrift(): number {
+    return this.rt.c.kd_web_scene_energy_drift(this.address);
+  }
+
+  hash(): string {
+    return BigInt.asUintN(64, this.rt.c.kd_web_scene_hash(this.address)).toString(16).padStart(16, "0");
+  }
+
+  trace({ every, maxBytes = USUAL_TRACE_BYTES }: types.TraceOptions = {}): Uint8Array<ArrayBuffer> {
+    if (every !== undefined && !(number(every, "every") > 0 && every < Infinity)) refuse("every", "positive", every);
+    integer(maxBytes, "maxBytes", 0);
+    return this.#bytes((out) => this.rt.c.kd_web_scene_trace(this.address, every ?? 0, maxBytes, out));
+  }
+
+  #timeOf(time: number | undefined): number {
+    const now = this.progress().time;
+    if (time !== undefined && !(number(time, "time") >= 0 && time <= now))
+      refuse("time", `within the last step, which ended at ${now}`, time);
+    return time ?? now;
+  }
+
+  #span(call: (out: number) => number): WebSpan {
+    return this.rt.returned("kd_web_span", (out) => {
+      if (!call(out)) throw faultOf(this.rt, this.address);
+    });
+  }
+
+  #bytes(call: (out: number) => number): Uint8Array<ArrayBuffer> {
+    const { address, length } = this.#span(call);
+    return this.rt.bytes.slice(address, address + length);
+  }
+}
+
+function add(rt: Runtime, scene: number, parent: number, { key, value }: Child): void {
+  const { line, column } = value.place;
+  const keyPlace = key?.place ?? NOWHERE;
+  const added = rt.scoped(() => {
+    const text = rt.putString(value.text);
+    const name = key ? rt.putString(key.text) : 0;
+    const type = NODE_TYPES[value.type];
+    return rt.c.kd_web_scene_add(scene, parent, type, text, line, column, name, keyPlace.line, keyPlace.column);
+  });
+  if (!added) throw faultOf(rt, scene);
+  for (const child of value.children) add(rt, scene, added, child);
+}
+
+function tableOf(name: string, rows: unknown): Child {
+  if (!Array.isArray(rows)) refuse(`tables["${name}"]`, "an array of rows", rows);
+  const items = rows.map((row: unknown) => {
+    const cells = Object.entries(object(row, `a row of "${name}"`)).map(([column, cell]) => ({
+      key: { text: column.toLowerCase(), place: NOWHERE },
+      value: makeTree("scalar", NOWHERE, String(cell ?? "")),
+    }));
+    return { value: makeTree("map", NOWHERE, "", cells) };
+  });
+  return { key: { text: name, place: NOWHERE }, value: makeTree("list", NOWHERE, "", items) };
+}
+
+function started(rt: Runtime, start: (scene: number) => number): types.Scene {
+  const scene = rt.c.kd_web_scene_create();
+  if (!scene) throw new KickdriftError("there is no room for a scene", "outOfMemory");
+  try {
+    if (!rt.scoped(() => start(scene))) throw faultOf(rt, scene);
+    return new RunningScene(rt, scene);
+  } catch (error) {
+    rt.c.kd_web_scene_destroy(scene);
+    throw error;
+  }
+}
+
+export function createScene(rt: Runtime, text: string, options: types.SceneOptions): types.Scene {
+  if (typeof text !== "string") refuse("text", "a string", text);
+  object(options, "options");
+  const { tables = {}, ...choices } = options;
+  const root = readYaml(text);
+  return started(rt, (scene) => {
+    add(rt, scene, 0, { value: root });
+    for (const [name, rows] of Object.entries(object(tables, "tables")))
+      add(rt, scene, rt.c.kd_web_scene_tables(scene), tableOf(name, rows));
+    return rt.c.kd_web_scene_start(scene, rt.put("kd_web_scene_options", choices, "options"));
+  });
+}
+
+export function createClassicOrbit(rt: Runtime, options: types.ClassicOrbitOptions): types.Scene {
+  object(options, "options");
+  const { method, tolerance, duration, ...orbit } = options;
+  return started(rt, (scene) =>
+    rt.c.kd_web_scene_start_orbit(
+      scene,
+      rt.put("kd_web_orbit", orbit, "options", rt.c.kd_web_orbit_default),
+      rt.put("kd_web_scene_options", { method, tolerance, duration }, "options"),
+    ),
+  );
+}
+
+export function listMethods(rt: Runtime): types.MethodInfo[] {
+  const methods = [];
+  for (let address; (address = rt.c.kd_method_describe(methods.length)); )
+    methods.push(rt.read("kd_method_info", address));
+  return methods;
+}
