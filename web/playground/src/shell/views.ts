@@ -5,7 +5,7 @@ import type { View } from "./view";
 
 import { view as rates } from "../rates/view";
 
-// import scenes
+import { view as scenes } from "../scenes/view";
 
 /** The tabs, in order. */
 export const views: View[] = [
@@ -15,5 +15,5 @@ export const views: View[] = [
 
   rates,
 
-  // scenes
+  scenes,
 ];

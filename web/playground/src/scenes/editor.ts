@@ -1,0 +1,73 @@
+// The scene's text, with a mark where it is wrong.
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { EditorState } from "@codemirror/state";
+import { EditorView, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { minimalSetup } from "codemirror";
+import type { Fault } from "./protocol.js";
+
+const highlighting = HighlightStyle.define([
+  { tag: [tags.propertyName, tags.labelName], class: "scenes-key" },
+  { tag: [tags.comment, tags.punctuation, tags.meta], class: "scenes-aside" },
+]);
+
+export class Editor {
+  private readonly view: EditorView;
+
+  /** `onEdit` hears of the user's changes, not of `replace`. */
+  constructor(parent: HTMLElement, onEdit: () => void) {
+    const extensions = [
+      minimalSetup,
+      lintGutter(),
+      lineNumbers(),
+      yaml(),
+      syntaxHighlighting(highlighting),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "The scene's text" }),
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged && !transactions.some((each) => each.isUserEvent("load"))) onEdit();
+      }),
+    ];
+    this.view = new EditorView({ parent, state: EditorState.create({ extensions }) });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** It can be undone, so a slip in the gallery loses no work. */
+  replace(text: string): void {
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert: text },
+      selection: { anchor: 0 },
+      userEvent: "load",
+    });
+    this.view.scrollDOM.scrollTop = 0;
+  }
+
+  /** Underlines the word at the fault's place; without one, clears the mark. */
+  mark(fault?: Fault): void {
+    const marks = fault?.line ? [{ ...this.wordAt(fault), severity: "error" as const, message: fault.reason }] : [];
+    this.view.dispatch(setDiagnostics(this.view.state, marks));
+  }
+
+  goTo(fault: Fault): void {
+    this.view.dispatch({ selection: { anchor: this.wordAt(fault).from }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private wordAt({ line, column }: Fault): { from: number; to: number } {
+    const { doc } = this.view.state;
+    const { from, text } = doc.line(Math.min(line, doc.lines));
+    // Columns count characters, and the editor counts code units.
+    const before = Array.from(text).slice(0, Math.max(column - 1, 0)).join("").length;
+    const word = /^.?[^\s,:\]}]*/u.exec(text.slice(before))?.[0] ?? "";
+    return { from: from + before, to: from + before + word.length };
+  }
+}

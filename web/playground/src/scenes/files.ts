@@ -1,0 +1,64 @@
+// Scenes into and out of the page: as files, and as text fit for a link.
+
+/** More would make the editor itself slow. */
+const MAX_SCENE_MEGABYTES = 2;
+/** Browsers differ; all take this much. */
+const MAX_LINK_LENGTH = 60_000;
+
+function checkSize(bytes: number): void {
+  if (bytes > MAX_SCENE_MEGABYTES << 20)
+    throw new Error(`The scene is over this page's limit of ${MAX_SCENE_MEGABYTES} MB; use kickdrift run.`);
+}
+
+/** UTF-8, or UTF-16 with its mark, or else the Windows code page. */
+function decode(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  if (bytes.includes(0)) throw new Error("This is not a text file; a scene is YAML or JSON.");
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+export async function readSceneFile(file: File): Promise<string> {
+  checkSize(file.size);
+  return decode(new Uint8Array(await file.arrayBuffer()));
+}
+
+export function saveFile(name: string, type: string, contents: BlobPart): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([contents], { type }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Deflated, in base64url. */
+export async function packScene(text: string): Promise<string> {
+  const deflated = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
+  const packed = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  if (packed.length > MAX_LINK_LENGTH) throw new Error("The scene is too long for a link; save it as a file.");
+  return packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+export async function unpackScene(packed: string): Promise<string> {
+  const parts: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  const collect = new WritableStream<Uint8Array<ArrayBuffer>>({
+    write(part) {
+      checkSize((size += part.length));
+      parts.push(part);
+    },
+  });
+  try {
+    const bytes = Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
+    await new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeTo(collect);
+  } catch (cause) {
+    checkSize(size);
+    throw new Error("The link's scene is damaged or cut short; copy the whole link again.", { cause });
+  }
+  return new Blob(parts).text();
+}

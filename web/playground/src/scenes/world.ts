@@ -1,0 +1,62 @@
+// A world's figures, framed as its scene asks or else round all of its motion.
+import type { SceneView, Vec3 } from "kickdrift";
+import { type Bounds, createRenderer, type Renderer } from "../draw";
+import { Surface } from "../shell/surface";
+import { type Theme, theme } from "../shell/theme";
+import type { Picture } from "./picture";
+import type { Snapshot, Started } from "./protocol";
+
+const MARGIN = 0.08;
+const AXES = ["x", "y", "z"] as const;
+
+function grown({ low, high }: Bounds, by: Vec3): Bounds {
+  return {
+    low: { x: low.x - by.x, y: low.y - by.y, z: low.z - by.z },
+    high: { x: high.x + by.x, y: high.y + by.y, z: high.z + by.z },
+  };
+}
+
+function framing({ center, width, height }: SceneView, motion: Bounds): Bounds {
+  if (width > 0) return grown({ low: center, high: center }, { x: width / 2, y: height / 2 || width / 3, z: 0 });
+  const breadth = Math.max(...AXES.map((axis) => motion.high[axis] - motion.low[axis]));
+  const margin = breadth > 0 ? MARGIN * breadth : 1;
+  return grown(breadth >= 0 ? motion : { low: center, high: center }, { x: margin, y: margin, z: 0 });
+}
+
+export class WorldPicture implements Picture {
+  private readonly surface = new Surface("The world of the scene");
+  readonly element = this.surface.element;
+  private readonly renderer: Renderer;
+  private readonly view: SceneView;
+  private snapshot: Snapshot;
+  private framed?: Bounds;
+  private drawnIn?: Theme;
+
+  constructor({ info, snapshot }: Started) {
+    this.view = info.view;
+    this.snapshot = snapshot;
+    this.renderer = createRenderer(this.surface, info.view.isPlanar ? 2 : 3);
+  }
+
+  take(snapshot: Snapshot): void {
+    this.snapshot = snapshot;
+    this.drawnIn = undefined;
+    const { view, framed } = this;
+    const { low, high } = snapshot.bounds;
+    const outgrown = framed && AXES.some((axis) => low[axis] < framed.low[axis] || high[axis] > framed.high[axis]);
+    // In 3D the camera is the user's once it has been placed.
+    if (framed && !(outgrown && view.isPlanar && view.width === 0)) return;
+    this.framed = framing(view, snapshot.bounds);
+    this.renderer.fit(this.framed, view);
+  }
+
+  draw(): void {
+    const isStill = this.view.isPlanar && !this.surface.fit() && this.drawnIn === theme();
+    if (!isStill) this.renderer.draw(this.snapshot.figures);
+    this.drawnIn = theme();
+  }
+
+  destroy(): void {
+    this.renderer.destroy();
+  }
+}
