@@ -6,14 +6,15 @@ import { layoutsSource, typesSource } from "./bindings/emit.js";
 import { readHeaders } from "./bindings/headers.js";
 
 function cmake(...args: string[]): void {
-  const { status, stdout, error } = spawnSync("cmake", args, { cwd: "..", stdio: ["ignore", "pipe", "inherit"] });
-  if (status === 0) return;
-  console.error(error?.message ?? stdout.toString());
+  const run = spawnSync("cmake", args, { cwd: "..", stdio: ["ignore", "pipe", "inherit"] });
+  if (run.status === 0) return;
+  console.error(run.error?.message ?? run.stdout.toString());
   process.exit(1);
 }
 
 function generate(name: string, source: string): void {
-  writeFileSync(`package/src/generated/${name}.ts`, `// Written by scripts/library.ts. Do not edit.\n${source}\n`);
+  const notice = "// Written by scripts/library.ts. Do not edit.";
+  writeFileSync(`package/src/generated/${name}.ts`, `${notice}\n${source}\n`);
 }
 
 cmake("--preset", "wasm");

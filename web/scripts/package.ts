@@ -24,8 +24,9 @@ for (const name of ["package.json", "README.md", "dist"])
   cpSync(join("package", name), join(staging, name), { recursive: true });
 
 const yamlLicence = readFileSync(join(dirname(resolve("yaml/package.json")), "LICENSE"), "utf8");
-const licence = readFileSync("../LICENSE", "utf8");
-writeFileSync(join(staging, "LICENSE"), `${licence}\nThis package includes the npm package yaml:\n\n${yamlLicence}`);
+const licence = `${readFileSync("../LICENSE", "utf8")}\nThis package includes the npm package yaml:\n\n`;
+writeFileSync(join(staging, "LICENSE"), licence + yamlLicence);
 
 const options = { cwd: staging, encoding: "utf8" } as const;
-console.log(`build-wasm/${execFileSync("npm", ["pack", "--silent", "--pack-destination=.."], options).trim()}`);
+const tarball = execFileSync("npm", ["pack", "--silent", "--pack-destination=.."], options);
+console.log(`build-wasm/${tarball.trim()}`);

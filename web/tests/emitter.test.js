@@ -48,7 +48,8 @@ test("a def is changed in part, and comes back as it was given", () => {
   const emitter = kd.emitter({ source: "cone", seed: 2 ** 53 - 1, bursts, life: { max: 2 } });
   emitter.setDef({ rate: 0, drag: undefined });
   const def = emitter.getDef();
-  assert.deepEqual([def.source, def.seed, def.bursts, def.life], ["cone", 2 ** 53 - 1, bursts, { min: 1, max: 2 }]);
+  assert.deepEqual([def.source, def.seed, def.bursts], ["cone", 2 ** 53 - 1, bursts]);
+  assert.deepEqual(def.life, { min: 1, max: 2 });
   emitter.setDef(def);
   emitter.update(0.5);
   assert.equal(emitter.count, 7);

@@ -83,7 +83,7 @@ export class Pointer extends Resource {
   /** In units a second. Zero if by `nowMs` it has not moved for over 50 ms. */
   velocity(nowMs: number): Vec3 {
     const now = nanoseconds(nowMs, "nowMs");
-    return this.rt.returned("kd_vec3", (velocity) => this.rt.c.kd_pointer_velocity(velocity, this.address, now));
+    return this.rt.returned("kd_vec3", (to) => this.rt.c.kd_pointer_velocity(to, this.address, now));
   }
 
   /** Forgets the path: start each drag with this. */

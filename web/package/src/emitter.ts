@@ -19,10 +19,10 @@ export class Emitter extends Resource {
   readonly life = this.#column("life");
 
   /** Birth numbers, from 0. */
-  readonly id: ArrayView<Uint32Array> = new ArrayView(this.rt, Uint32Array, () => this.#locate("id"));
+  readonly id = new ArrayView<Uint32Array>(this.rt, Uint32Array, () => this.#locate("id"));
 
   /** Nine numbers a particle, ready for a vertex buffer: x, y, z, rotation, size, r, g, b, a. */
-  readonly vertices: ArrayView<Float32Array> = new ArrayView(this.rt, Float32Array, () => this.#fillVertices());
+  readonly vertices = new ArrayView<Float32Array>(this.rt, Float32Array, () => this.#fillVertices());
 
   #vertices = 0;
   #verticesAreFresh = false;
@@ -35,7 +35,8 @@ export class Emitter extends Resource {
   }
 
   #locate(column: keyof Particles): { address: number; length: number } {
-    const particles = this.rt.returned("kd_particles", (to) => this.rt.c.kd_emitter_particles(to, this.address));
+    const { rt, address } = this;
+    const particles = rt.returned("kd_particles", (to) => rt.c.kd_emitter_particles(to, address));
     return { address: particles[column], length: particles.count };
   }
 
@@ -69,12 +70,14 @@ export class Emitter extends Resource {
 
   /** During the next update the emitter travels to `position` at a steady speed. */
   move(position: Vec3Like): void {
-    this.rt.run(() => this.rt.c.kd_emitter_move(this.address, this.rt.put("kd_vec3", position, "position")));
+    const { rt, address } = this;
+    rt.run(() => rt.c.kd_emitter_move(address, rt.put("kd_vec3", position, "position")));
   }
 
   /** Puts the emitter there now, with no trail. */
   teleport(position: Vec3Like): void {
-    this.rt.run(() => this.rt.c.kd_emitter_teleport(this.address, this.rt.put("kd_vec3", position, "position")));
+    const { rt, address } = this;
+    rt.run(() => rt.c.kd_emitter_teleport(address, rt.put("kd_vec3", position, "position")));
   }
 
   /** Gives birth to `count` particles now, even if the emitter is stopped. */
@@ -99,12 +102,13 @@ export class Emitter extends Resource {
   /** Changes the fields that are given, and keeps the rest. The capacity and the seed cannot change. */
   setDef(changes: Input<EmitterDef>): void {
     const { rt, address } = this;
-    const current = (def: number) => rt.c.kd_emitter_get_def(def, address);
-    this.#change(() => rt.c.kd_emitter_set_def(address, rt.put("kd_emitter_def", changes, "emitter", current)));
+    const def = () =>
+      rt.put("kd_emitter_def", changes, "emitter", (to) => rt.c.kd_emitter_get_def(to, address));
+    this.#change(() => rt.c.kd_emitter_set_def(address, def()));
   }
 
   getStats(): EmitterStats {
-    return this.rt.returned("kd_emitter_stats", (stats) => this.rt.c.kd_emitter_get_stats(stats, this.address));
+    return this.rt.returned("kd_emitter_stats", (to) => this.rt.c.kd_emitter_get_stats(to, this.address));
   }
 
   override destroy(): void {

@@ -42,7 +42,7 @@ export class Kickdrift {
     return new Clock(this.rt, this.rt.c.kd_clock_fixed, number(rate, "rate"));
   }
 
-  /** The fewest equal steps a frame that are no longer than `maxStep` seconds. Frames are clamped to 1/30 s. */
+  /** Equal steps that fill a frame, none longer than `maxStep` seconds. Frames are clamped to 1/30 s. */
   variableClock(maxStep = Infinity): Clock {
     return new Clock(this.rt, this.rt.c.kd_clock_variable, number(maxStep, "maxStep"));
   }

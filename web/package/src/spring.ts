@@ -25,8 +25,10 @@ export class Spring<
     super(rt, "spring", kind, (spring) => rt.c[`${kind}_predict`](spring, 0, rt.scratch(sizeOf("kd_quat"))));
     this.#kind = kind;
     const defaults = (address: number) => rt.c.kd_tuning_stiffness(address, 0, 0);
-    const start = (spring: number) =>
-      rt.c[`${kind}_at`](spring, this.#argument(value, "value"), rt.put("kd_tuning", tuning, "tuning", defaults));
+    const start = (spring: number) => {
+      const at = this.#argument(value, "value");
+      rt.c[`${kind}_at`](spring, at, rt.put("kd_tuning", tuning, "tuning", defaults));
+    };
     this.initialise(() => this.edit(start));
   }
 

@@ -33,7 +33,8 @@ export function declarations(root: string, headers: string[]): Node[] {
 export function recordLayouts(root: string, headers: string[]): Map<string, RecordLayout> {
   const layouts = new Map<string, RecordLayout>();
   const records = /^ +0 \| struct (\w+)\n([^]*?)\[sizeof=(\d+)/gm;
-  for (const [, name = "", body = "", size] of dump(root, headers, "-fdump-record-layouts-complete").matchAll(records)) {
+  const text = dump(root, headers, "-fdump-record-layouts-complete");
+  for (const [, name = "", body = "", size] of text.matchAll(records)) {
     const fields = [...body.matchAll(/^ *(\d+) \| {3}\S.* (\w+)$/gm)];
     const offsets = new Map(fields.map(([, offset, field = ""]) => [field, Number(offset)]));
     layouts.set(name, { size: Number(size), offsets });

@@ -20,7 +20,9 @@ function fieldType(field: Field): string {
 }
 
 function interfaceSource(name: string, { comment, fields }: Struct): string {
-  const lines = [...fields].map(([key, field]) => `${docComment(field.comment, "  ")}  ${key}: ${fieldType(field)};\n`);
+  const lines = [...fields].map(
+    ([key, field]) => `${docComment(field.comment, "  ")}  ${key}: ${fieldType(field)};\n`,
+  );
   return `${docComment(comment)}export interface ${typeName(name)} {\n${lines.join("")}}`;
 }
 
@@ -47,7 +49,8 @@ export function typesSource(api: Api): string {
 export function layoutsSource(api: Api): string {
   const json = (value: unknown) =>
     JSON.stringify(value, (key, part: unknown) => (key === "comment" ? undefined : part));
-  const table = (rows: [string, unknown][]) => `{\n${rows.map(([key, row]) => `  ${key}: ${json(row)},\n`).join("")}}`;
+  const table = (rows: [string, unknown][]) =>
+    `{\n${rows.map(([key, row]) => `  ${key}: ${json(row)},\n`).join("")}}`;
   const structs = [...api.structs].map(([name, { size, fields }]): [string, unknown] => [
     name,
     { size, fields: Object.fromEntries(fields) },

@@ -10,7 +10,8 @@ export function readArray(heap: Heap, type: string, address: number, length: num
   return items;
 }
 
-export function readField(heap: Heap, { offset, type, length, count, indirect }: Field, base: number): unknown {
+export function readField(heap: Heap, field: Field, base: number): unknown {
+  const { offset, type, length, count, indirect } = field;
   const items = count ? heap.data.getInt32(base + count.offset, true) * count.per : length;
   if (items === undefined) return read(heap, type, base + offset);
   const address = indirect ? heap.data.getUint32(base + offset, true) : base + offset;

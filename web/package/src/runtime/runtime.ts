@@ -12,7 +12,7 @@ export type CType = keyof CTypes;
 /**
  * What the wrappers are made of. Types go by their C names, and enums are strings such as "box":
  *
- *     rt.out("kd_id", (id) => rt.c.kd_world_add_body(world, rt.put("kd_body_def", def, "def", rt.c.kd_body_default), id))
+ *     rt.out("kd_id", (id) => rt.c.kd_world_grab(world, rt.put("kd_grab_def", def, "grab", defaults), id))
  *     rt.run(() => rt.c.kd_world_teleport(world, uint64(id, "id"), rt.put("kd_vec3", position, "position")))
  *     rt.returned("kd_world_stats", (stats) => rt.c.kd_world_get_stats(stats, world))
  *
@@ -91,7 +91,8 @@ export async function loadRuntime(): Promise<Runtime> {
 
   // libc's snprintf brings in file calls that are never made.
   const notImplemented = () => 52;
-  const stubs = Object.fromEntries(WebAssembly.Module.imports(module).map(({ name }) => [name, notImplemented]));
+  const imports = WebAssembly.Module.imports(module);
+  const stubs = Object.fromEntries(imports.map(({ name }) => [name, notImplemented]));
   const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: stubs });
   const exports = instance.exports as unknown as Exports;
   exports._initialize();

@@ -9,7 +9,8 @@ const isFlat = (type: string, items: unknown): items is Float32Array =>
   type === "kd_vec3" && items instanceof Float32Array;
 
 export function lengthOf(type: string, items: unknown, name: string): number {
-  if (!Array.isArray(items) && !(ArrayBuffer.isView(items) && "length" in items)) refuse(name, "an array", items);
+  if (!Array.isArray(items) && !(ArrayBuffer.isView(items) && "length" in items))
+    refuse(name, "an array", items);
   const length = Number(items.length) / (isFlat(type, items) ? 3 : 1);
   if (length % 1) throw new KickdriftError(`${name} must hold three numbers for each vector`);
   return length;
@@ -30,7 +31,8 @@ function writeArrayField(heap: Heap, field: Field, base: number, items: unknown,
   const length = lengthOf(type, items, name);
   if (count && length % count.per) refuse(`the length of ${name}`, `a multiple of ${count.per}`, length);
   if (count && room && length > room) refuse(`the length of ${name}`, `at most ${room}`, length);
-  if (!count && length !== room && !(indirect && length === 0)) refuse(`the length of ${name}`, `${room}`, length);
+  if (!count && length !== room && !(indirect && length === 0))
+    refuse(`the length of ${name}`, `${room}`, length);
 
   const address = length ? putArray(heap, type, items, name) : 0;
   if (indirect) heap.data.setUint32(base + offset, address, true);
@@ -42,14 +44,15 @@ function writeStruct(heap: Heap, { fields }: Layout, base: number, value: unknow
   const given = object(value, name);
   for (const key of Object.keys(given)) {
     const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
-    if (!field) throw new KickdriftError(`${name} has no field "${key}"; it has ${Object.keys(fields).join(", ")}`);
+    if (!field)
+      throw new KickdriftError(`${name} has no field "${key}"; it has ${Object.keys(fields).join(", ")}`);
     if (given[key] === undefined) continue;
     if (field.length || field.count) writeArrayField(heap, field, base, given[key], `${name}.${key}`);
     else write(heap, field.type, base + field.offset, given[key], `${name}.${key}`);
   }
 }
 
-/** Vectors are written whole, and may be of any class: those of three.js and the DOM have other fields too. */
+/** Vectors are written whole, and may be of any class: those of three.js and the DOM have more fields. */
 function writeVector(heap: Heap, axes: string, address: number, value: unknown, name: string): void {
   const given = object(value, name);
   for (let i = 0; i < axes.length; i++) {
