@@ -1,7 +1,8 @@
 // Builds the playground as one file that needs nothing else. Run from web/, after the library is built.
 import { type BuildOptions, type Plugin, build } from "esbuild";
-import { mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 
 const OUTPUT = "../build-wasm/playground.html";
 const MOST_BYTES = 2_000_000;
@@ -17,7 +18,7 @@ async function bundle(entry: string, options: BuildOptions): Promise<{ js: strin
     bundle: true,
     minify: true,
     format: "iife",
-    target: ["es2022", "chrome91", "firefox89", "safari16.4"],
+    target: ["es2022", "chrome108", "firefox119", "safari16.4"],
     loader: { ".wasm": "binary" },
     legalComments: "none",
     outdir: "unwritten",
@@ -70,12 +71,21 @@ function licences(): string {
     if (!file) throw new Error(`${name} is bundled but has no licence file`);
     return `${name}\n\n${read(folder, file)}`;
   });
+  const libc = "/usr/share/doc/wasi-libc/copyright";
+  notices.push(`wasi-libc\n\n${existsSync(libc) ? read(libc) : "https://github.com/WebAssembly/wasi-libc"}\n`);
   return [`kickdrift\n\n${read("../LICENSE")}`, ...notices].join("\n--------\n\n");
 }
 
 const library = await bundle("package/src/index.ts", { globalName: "kickdrift" });
 const page = await bundle("playground/src/shell/main.ts", { plugins });
-const parts: Record<string, string> = { library: library.js, page: page.js, style: page.css, licences: licences() };
+const boot = await bundle("playground/src/shell/boot.ts", { globalName: "shell" });
+const parts: Record<string, string> = {
+  boot: boot.js,
+  library: gzipSync(library.js, { level: 9 }).toString("base64"),
+  page: page.js,
+  style: page.css,
+  licences: licences(),
+};
 const html = read("playground/page.html").replace(/{{(\w+)}}/g, (_, name: string) => {
   // esbuild escapes "</script". The other text that changes how a script element is parsed is "<!--".
   return (parts[name] ?? "").replaceAll("<!--", "\\x3c!--");

@@ -34,3 +34,8 @@ export function row(...parts: Part[]): HTMLElement {
 export function hint(...parts: Child[]): HTMLElement {
   return el("p", { class: "hint" }, ...parts);
 }
+
+/** A message in place of what cannot be shown. */
+export function notice(title: string, detail: string): HTMLElement {
+  return el("div", { class: "notice", role: "alert" }, el("h2", {}, title), el("p", {}, detail));
+}

@@ -1,10 +1,7 @@
 import { button } from "./controls";
 import { el, errorText } from "./dom";
+import { notice } from "./layout";
 import { type Library, type MountedView, type View, viewName } from "./view";
-
-export function notice(title: string, detail: string): HTMLElement {
-  return el("div", { class: "notice", role: "alert" }, el("h2", {}, title), el("p", {}, detail));
-}
 
 /** A view with its link and its element. If the view throws, it gives way to a message and the rest go on. */
 class Tab {

@@ -1,5 +1,5 @@
 import type { View } from "./view";
-// import race
+import { view as race } from "../race/view";
 
 // import sandbox
 
@@ -9,7 +9,7 @@ import { view as scenes } from "../scenes/view";
 
 /** The tabs, in order. */
 export const views: View[] = [
-  // race
+  race,
 
   // sandbox
 

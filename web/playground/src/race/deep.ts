@@ -1,0 +1,172 @@
+import * as three from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { LineMaterial } from "three/addons/lines/LineMaterial.js";
+import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
+import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
+import type { Surface } from "../shell/surface";
+import { seriesColor, theme } from "../shell/theme";
+import { Lane, type Point } from "./lane";
+import { type Shape, shapeOf, sizeOf } from "./looks";
+import { type Picture, framing } from "./picture";
+
+const FIELD_OF_VIEW = 35;
+const KEY_TURN = 0.1;
+
+const shapes: Record<Shape, three.BufferGeometry> = {
+  round: new three.SphereGeometry(1, 32, 16),
+  square: new three.BoxGeometry(1.5, 1.5, 1.5),
+  diamond: new three.OctahedronGeometry(1.3),
+};
+
+/** A body and its trail, which fades into the background. */
+class Runner {
+  readonly body: three.Mesh<three.BufferGeometry, three.MeshLambertMaterial>;
+  readonly trail: LineSegments2;
+  private readonly color: three.Color;
+  private readonly positions = new Float32Array(6 * Lane.mostPathPoints);
+  private readonly colors = new Float32Array(6 * Lane.mostPathPoints);
+
+  constructor(style: number) {
+    this.color = new three.Color(seriesColor(style));
+    this.body = new three.Mesh(
+      shapes[shapeOf(style)],
+      new three.MeshLambertMaterial({ color: this.color, depthTest: false }),
+    );
+    // All trails lie in one plane, where a depth test would only flicker.
+    this.trail = new LineSegments2(
+      new LineSegmentsGeometry().setPositions(this.positions).setColors(this.colors),
+      new LineMaterial({ linewidth: 1.75, vertexColors: true, depthWrite: false }),
+    );
+    this.trail.frustumCulled = false;
+  }
+
+  follow(path: Point[], background: three.Color): void {
+    const faded = new three.Color();
+    path.forEach(({ x, y }, i) => {
+      // Linear light is far from how the eye fades a colour, by an amount that depends on the background.
+      const freshness = (i + 1) / path.length;
+      faded.lerpColors(background, this.color, theme().dark ? freshness ** 2 : 1 - (1 - freshness) ** 1.5);
+      // A point ends one segment and begins the next.
+      for (const offset of i ? [6 * i - 3, 6 * i] : [0]) {
+        this.positions.set([x, y, 0], offset);
+        faded.toArray(this.colors, offset);
+      }
+      this.body.position.set(x, y, 0);
+    });
+    const { geometry } = this.trail;
+    geometry.instanceCount = path.length - 1;
+    for (const name of ["instanceStart", "instanceColorStart"]) geometry.getAttribute(name).needsUpdate = true;
+  }
+}
+
+/** The race in 3D, with a camera that orbits it. The orbits lie in the plane z = 0. */
+export class DeepPicture implements Picture {
+  readonly help = "Drag to turn, and scroll or pinch to zoom. The dashed line is the true orbit.";
+  private readonly renderer: three.WebGLRenderer;
+  private readonly scene = new three.Scene();
+  private readonly camera = new three.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 2000);
+  private readonly controls: OrbitControls;
+  private readonly sun = new three.Mesh(shapes.round, new three.MeshLambertMaterial());
+  private readonly orbit = new three.Line(new three.BufferGeometry(), new three.LineDashedMaterial());
+  private readonly grid = new three.LineSegments(
+    new three.PolarGridHelper(8, 12, 16, 128).geometry,
+    new three.LineBasicMaterial({ depthWrite: false }),
+  );
+  private readonly runners = new Map<number, Runner>();
+  private reach = 1;
+
+  constructor(
+    private readonly surface: Surface,
+    context: WebGL2RenderingContext,
+  ) {
+    const { canvas } = surface;
+    this.renderer = new three.WebGLRenderer({ canvas, context });
+    this.camera.up.set(0, 0, 1);
+    this.camera.position.set(0.5, -2.3, 2.3);
+    this.controls = new OrbitControls(this.camera, canvas);
+    Object.assign(this.controls, { minDistance: 0.5, maxDistance: 200 });
+    canvas.tabIndex = 0;
+    canvas.addEventListener("keydown", (event) => this.steer(event));
+
+    const lamp = new three.DirectionalLight("white", 1.5);
+    lamp.position.set(-1, -2, 3);
+    this.grid.rotation.x = Math.PI / 2;
+    this.grid.renderOrder = -1;
+    this.orbit.renderOrder = 50;
+    this.sun.renderOrder = -2;
+    this.scene.add(new three.AmbientLight("white", 1.9), lamp, this.grid, this.orbit, this.sun);
+  }
+
+  private steer(event: KeyboardEvent): void {
+    const { controls } = this;
+    const actions: Record<string, () => void> = {
+      ArrowLeft: () => controls.rotateLeft(KEY_TURN),
+      ArrowRight: () => controls.rotateLeft(-KEY_TURN),
+      ArrowUp: () => controls.rotateUp(KEY_TURN),
+      ArrowDown: () => controls.rotateUp(-KEY_TURN),
+      "+": () => controls.dollyIn(0.9),
+      "=": () => controls.dollyIn(0.9),
+      "-": () => controls.dollyOut(0.9),
+    };
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  setOrbit(points: Point[]): void {
+    const { centerX, reach } = framing(points);
+    this.orbit.geometry.dispose();
+    this.orbit.geometry = new three.BufferGeometry().setFromPoints(points.map(({ x, y }) => new three.Vector3(x, y)));
+    this.orbit.computeLineDistances();
+    this.orbit.material.dashSize = this.orbit.material.gapSize = 0.02 * reach;
+
+    // The user's turn and zoom carry over to the new orbit.
+    const { target } = this.controls;
+    this.camera.position.sub(target).multiplyScalar(reach / this.reach);
+    this.camera.position.add(target.set(centerX, 0, 0));
+    this.controls.update();
+    this.reach = reach;
+  }
+
+  private runner(style: number): Runner {
+    let runner = this.runners.get(style);
+    if (!runner) {
+      this.runners.set(style, (runner = new Runner(style)));
+      this.scene.add(runner.trail, runner.body);
+    }
+    return runner;
+  }
+
+  draw(lanes: Lane[], alpha: number): void {
+    const { surface, camera } = this;
+    if (surface.fit()) {
+      this.renderer.setDrawingBufferSize(surface.width, surface.height, surface.density);
+      camera.aspect = surface.width / surface.height;
+      camera.zoom = Math.min(1, camera.aspect / 1.4);
+      camera.updateProjectionMatrix();
+    }
+    const background = new three.Color(theme().stage);
+    this.renderer.setClearColor(background);
+    this.grid.material.color.set(theme().line).lerp(background, 0.4);
+    this.orbit.material.color.set(theme().muted);
+    this.sun.material.color.set(theme().dark ? theme().text : theme().muted);
+    this.sun.scale.setScalar(0.06 * Math.sqrt(this.reach));
+
+    for (const { body, trail } of this.runners.values()) body.visible = trail.visible = false;
+    lanes.forEach((lane, i) => {
+      const runner = this.runner(lane.style);
+      runner.follow(lane.path(alpha), background);
+      runner.body.visible = runner.trail.visible = true;
+      runner.body.scale.setScalar(0.032 * this.reach * sizeOf(i, lanes.length));
+      runner.trail.renderOrder = i;
+      runner.body.renderOrder = 100 + i;
+    });
+    this.renderer.render(this.scene, camera);
+  }
+
+  destroy(): void {
+    this.controls.dispose();
+    this.renderer.dispose();
+  }
+}

@@ -1,0 +1,18 @@
+import type { Lane, Point } from "./lane";
+
+/** A way to draw the race. */
+export interface Picture {
+  /** What the user can do with it. */
+  readonly help: string;
+  /** Shows this as the true orbit, and frames it. */
+  setOrbit(points: Point[]): void;
+  draw(lanes: Lane[], alpha: number): void;
+  destroy?(): void;
+}
+
+/** Where to look, and how far around, to hold an orbit that is longest along x, with room for those who stray. */
+export function framing(orbit: Point[]): { centerX: number; reach: number } {
+  const xs = orbit.map(({ x }) => x);
+  const [left, right] = [Math.min(...xs), Math.max(...xs)];
+  return { centerX: (left + right) / 2, reach: 0.6 * (right - left) + 0.5 };
+}
