@@ -28,12 +28,20 @@ KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t 
 
 #elif KD_WIDE_BITS == 128
 
-// Compilers turn these into the shuffles of SSE2, NEON and WebAssembly.
 KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index, size_t stride) { return wf_load(records + stride * *index); }
 KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t stride, wide_float a) { wf_store(records + stride * *index, a); }
+#ifdef __wasm_simd128__
+// Spelled out, or clang builds each vector lane by lane, with shuffles that engines have no instruction for.
+#define WQ_SHUFFLE(a, b, i, j, k, l) ((wide_float)wasm_i32x4_shuffle((v128_t)(a), (v128_t)(b), i, j, k, l))
+#define WQ_ZIP_LOW(a, b) WQ_SHUFFLE(a, b, 0, 4, 1, 5)
+#define WQ_ZIP_HIGH(a, b) WQ_SHUFFLE(a, b, 2, 6, 3, 7)
+#define WQ_PICK(a, b, i, j) WQ_SHUFFLE(a, b, i, j, (i) + 4, (j) + 4)
+#else
+// Compilers turn these into the shuffles of SSE2 and NEON.
 #define WQ_ZIP_LOW(a, b) ((wide_float){(a)[0], (b)[0], (a)[1], (b)[1]})
 #define WQ_ZIP_HIGH(a, b) ((wide_float){(a)[2], (b)[2], (a)[3], (b)[3]})
 #define WQ_PICK(a, b, i, j) ((wide_float){(a)[i], (a)[j], (b)[i], (b)[j]})
+#endif
 
 #endif
 // clang-format on
