@@ -1,7 +1,7 @@
 import type { View } from "./view";
 import { view as race } from "../race/view";
 
-// import sandbox
+import { view as sandbox } from "../sandbox/view";
 
 import { view as rates } from "../rates/view";
 
@@ -11,7 +11,7 @@ import { view as scenes } from "../scenes/view";
 export const views: View[] = [
   race,
 
-  // sandbox
+  sandbox,
 
   rates,
 
