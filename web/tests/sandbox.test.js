@@ -146,7 +146,8 @@ test("a tap drops a triangle on a phone, and the oldest things make way for the 
 
   await choose(page, "Ragdoll");
   await canvasOf(page).evaluate((canvas) => {
-    const press = (key) => ["keydown", "keyup"].forEach((type) => canvas.dispatchEvent(new KeyboardEvent(type, { key })));
+    const press = (key) =>
+      ["keydown", "keyup"].forEach((type) => canvas.dispatchEvent(new KeyboardEvent(type, { key })));
     for (let i = 0; i < 60; i++) {
       press(" ");
       for (let nudge = 0; nudge < 10; nudge++) press(i % 8 < 4 ? "ArrowLeft" : "ArrowRight");

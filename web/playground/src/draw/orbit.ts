@@ -84,7 +84,8 @@ export abstract class OrbitRenderer implements Renderer {
   pointAt(pixel: Pixel, depthOf: Vec3 = this.middle): Vec3 {
     const ray = this.castAt(pixel);
     const through = new Vector3().copy(depthOf);
-    const plane = new Plane().setFromNormalAndCoplanarPoint(this.camera.getWorldDirection(new Vector3()), through);
+    const ahead = this.camera.getWorldDirection(new Vector3());
+    const plane = new Plane().setFromNormalAndCoplanarPoint(ahead, through);
     return ray.intersectPlane(plane, new Vector3()) ?? through;
   }
 

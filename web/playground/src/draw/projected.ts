@@ -33,7 +33,8 @@ export class ProjectedRenderer extends OrbitRenderer {
     for (const figure of figures) if (!figure.sensor) this.put(figure);
     for (const { points, width, colour } of this.marks.sort((a, b) => b.depth - a.depth)) {
       pen.beginPath();
-      for (const { x, y } of points) pen.lineTo(x, y);
+      // Some browsers drop a line of no length, caps and all.
+      points.forEach(({ x, y }, i) => pen.lineTo(x + i / 100, y));
       pen.fillStyle = pen.strokeStyle = colour;
       pen.lineWidth = width;
       if (points.length === 3) {

@@ -32,7 +32,7 @@ export interface Renderer {
   /** Call it every frame: it also follows the size of the canvas, the theme and the camera. */
   draw(figures: Iterable<Figure>): void;
   rayAt(pixel: Pixel): Ray;
-  /** The point under a pixel. In 3D it is as far from the eye as `depthOf`, by default the middle of the view. */
+  /** The point under a pixel. In 3D it is as deep as `depthOf`, by default the middle of the view. */
   pointAt(pixel: Pixel, depthOf?: Vec3): Vec3;
   pixelOf(point: Vec3): Pixel;
   /** Frees what it holds. The surface is not to be drawn on again. */

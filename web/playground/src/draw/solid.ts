@@ -49,8 +49,9 @@ export class SolidRenderer extends OrbitRenderer {
   private readonly scene = new Scene();
   private readonly fog = new Fog(0);
   private readonly sun = new DirectionalLight(0xffffff, 1.7);
-  private readonly balls = new Instances(new SphereGeometry(1, 24, 16), new MeshLambertMaterial());
-  private readonly rods = new Instances(new CylinderGeometry(1, 1, 1, 16, 1, true), new MeshLambertMaterial());
+  private readonly skin = new MeshLambertMaterial();
+  private readonly balls = new Instances(new SphereGeometry(1, 24, 16), this.skin);
+  private readonly rods = new Instances(new CylinderGeometry(1, 1, 1, 16, 1, true), this.skin);
   private readonly cloth = new Welded(true);
   private readonly scenery = new Welded();
   private readonly threads = new Welded();
@@ -68,7 +69,8 @@ export class SolidRenderer extends OrbitRenderer {
 
     const twoSided = { vertexColors: true, side: DoubleSide };
     const cloth = new Mesh(this.cloth.geometry, new MeshLambertMaterial(twoSided));
-    const scenery = new Mesh(this.scenery.geometry, new MeshLambertMaterial({ ...twoSided, flatShading: true }));
+    const faceted = new MeshLambertMaterial({ ...twoSided, flatShading: true });
+    const scenery = new Mesh(this.scenery.geometry, faceted);
     // Cloth is painted over its links, so that only the loose threads of a tear show.
     const lines = new LineBasicMaterial({ vertexColors: true, depthWrite: false });
     const threads = new LineSegments(this.threads.geometry, lines);
@@ -125,7 +127,8 @@ export class SolidRenderer extends OrbitRenderer {
     const length = along.subVectors(to, from).length();
     if (length === 0) return;
     rotation.setFromUnitVectors(up, along.divideScalar(length));
-    this.rods.put(position.lerpVectors(from, to, 0.5), rotation, scale.set(radius, length, radius), paint.colour);
+    position.lerpVectors(from, to, 0.5);
+    this.rods.put(position, rotation, scale.set(radius, length, radius), paint.colour);
   }
 
   private putFloor(point: Vec3, normal: Vec3): void {

@@ -87,7 +87,8 @@ const solid: Room = {
       const position = at(-wallDistance * normal.x, 0, -wallDistance * normal.z);
       world.addCollider({ shape: { type: "plane", normal }, position });
     }
-    const bar = (from: Vec3, to: Vec3) => world.addCollider({ shape: { type: "capsule", from, to, radius: 0.035 } });
+    const bar = (from: Vec3, to: Vec3) =>
+      world.addCollider({ shape: { type: "capsule", from, to, radius: 0.035 } });
     bar(at(-1.55, 2.56), at(1.55, 2.56));
     for (const x of [-1.55, 1.55]) bar(at(x, 0), at(x, 2.56));
     world.addCloth({
@@ -100,7 +101,7 @@ const solid: Room = {
       radius: 0.02,
       compliance: 0.003,
       damping: 0.3,
-      breakForce: 20,
+      breakForce: 30,
       drag: 0.3,
       airDrag: 0.7,
       airLift: 0.7,

@@ -29,7 +29,7 @@ export interface Tool {
 
 const reachPixels = 8;
 const grabStrength = 400; // m/s^2
-const fistRadius = 0.17; // of the patch of cloth that a hand holds; a single particle would just rip out
+const fistRadius = 0.25; // of the patch of cloth that a hand holds; a single particle would just rip out
 const shortestRope = 0.3;
 const widestToy = 1.2;
 
@@ -178,7 +178,9 @@ const grab: Tool = {
 };
 
 const ragdollChest = 1.3; // above its feet
-const ragdoll = dropper("Ragdoll", (toys, at) => toys.addRagdoll({ position: { ...at, y: at.y - ragdollChest } }));
+const ragdoll = dropper("Ragdoll", (toys, { x, y, z }) =>
+  toys.addRagdoll({ position: { x, y: y - ragdollChest, z } }),
+);
 
 export const flatTools = [
   bodyDropper("Triangle", shapes.triangle),

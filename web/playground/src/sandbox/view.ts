@@ -77,7 +77,8 @@ class Sandbox implements MountedView {
     const stats = play.toys.world.stats();
     readouts.time.value = play.stepMs === undefined ? "–" : `${play.stepMs.toFixed(2)} ms`;
     readouts.torn.value = String(stats.brokenLinks);
-    for (const name of ["awake", "bodies", "particles", "links"] as const) readouts[name].value = String(stats[name]);
+    for (const name of ["awake", "bodies", "particles", "links"] as const)
+      readouts[name].value = String(stats[name]);
   }
 
   show(): void {
