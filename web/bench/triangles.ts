@@ -29,7 +29,10 @@ function ours(kd: Kickdrift): Side {
       timed(() => {
         for (let step = 0; step < pile.steps; step++) world.step(pile.dt);
       });
-      const end = bodies.map((id) => world.getPose(id)).map(({ position, angle }) => ({ ...position, angle }));
+      const end = bodies.map((body) => {
+        const { position, angle } = world.getPose(body);
+        return { ...position, angle };
+      });
       world.destroy();
       return { error: deepestOverlap(end) };
     },
@@ -58,7 +61,8 @@ async function box2d(substeps: number, contactHertz: number): Promise<Side> {
         return body;
       };
       for (const { x, y, width, height } of pile.walls) add(b2.b2MakeBox(width / 2, height / 2), x, y);
-      const triangle = b2.b2MakePolygon(b2.b2ComputeHull(pile.corners.map((c) => new b2.b2Vec2(c.x, c.y))), 0);
+      const corners = pile.corners.map(({ x, y }) => new b2.b2Vec2(x, y));
+      const triangle = b2.b2MakePolygon(b2.b2ComputeHull(corners), 0);
       bodyDef.type = b2.b2BodyType.b2_dynamicBody;
       const bodies = pile.start.map(({ x, y, angle }) => add(triangle, x, y, angle));
       timed(() => {

@@ -65,15 +65,16 @@ export function buffers(rt: Runtime, world: WorldHandle) {
     getPositions: (ids, alpha = 1, into) =>
       rt.scoped(() => {
         const list = rt.putArray("kd_id", ids, "ids");
-        return triples<Float32Array>(rt, Float32Array, ids.length, into, (positions) =>
-          rt.check(c.kd_world_get_positions(world.address, list, ids.length, number(alpha, "alpha"), positions)),
+        const count = ids.length;
+        return triples<Float32Array>(rt, Float32Array, count, into, (positions) =>
+          rt.check(c.kd_world_get_positions(world.address, list, count, number(alpha, "alpha"), positions)),
         );
       }),
     getVertices: surface("positions"),
     getNormals: surface("normals"),
     getTriangles(object, into) {
       const write = (indices: number, room: number) =>
-        world.ask("int", (self, id, count) => c.kd_world_get_triangles(self, id, indices, room, count), object);
+        world.ask("int", (self, id, n) => c.kd_world_get_triangles(self, id, indices, room, n), object);
       const count = write(0, 0);
       return triples<Uint32Array>(rt, Uint32Array, count, into, (indices) => write(indices, count));
     },

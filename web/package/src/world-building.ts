@@ -70,7 +70,8 @@ export function constraints(rt: Runtime, world: WorldHandle) {
     setJointMotor: (joint, motor) =>
       world.act(c.kd_world_set_joint_motor, joint, () => [rt.put("kd_motor", motor, "motor")]),
     getVolume: (id) => world.ask("float", c.kd_world_get_volume, id),
-    setPressure: (id, pressure) => world.act(c.kd_world_set_pressure, id, () => [number(pressure, "pressure")]),
+    setPressure: (id, pressure) =>
+      world.act(c.kd_world_set_pressure, id, () => [number(pressure, "pressure")]),
     setAir: (id, drag, lift) =>
       world.act(c.kd_world_set_air, id, () => [number(drag, "drag"), number(lift, "lift")]),
   } satisfies Partial<World>;

@@ -16,7 +16,8 @@ export function queries(rt: Runtime, world: WorldHandle) {
   const { c } = rt;
   function putQuery(query: Query): number {
     object(query, "query");
-    return rt.put("kd_query", { ...query, kinds: query.kinds && kindBits(query.kinds) }, "query", c.kd_query_default);
+    const kinds = query.kinds && kindBits(query.kinds);
+    return rt.put("kd_query", { ...query, kinds }, "query", c.kd_query_default);
   }
   function find(search: (hit: number) => number) {
     const hit = rt.out("kd_hit", search);

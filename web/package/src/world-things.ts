@@ -27,7 +27,7 @@ export function things(rt: Runtime, world: WorldHandle) {
     setUser: (id, user) => world.act(c.kd_world_set_user, id, () => [uint64(user, "user")]),
     getMotion: (id) => world.ask("kd_motion", c.kd_world_get_motion, id),
     getPose: (id, alpha = 1) =>
-      world.ask("kd_pose", (self, id, pose) => c.kd_world_get_pose(self, id, number(alpha, "alpha"), pose), id),
+      world.ask("kd_pose", (self, id, to) => c.kd_world_get_pose(self, id, number(alpha, "alpha"), to), id),
     getMassProperties: (body) => world.ask("kd_mass_properties", c.kd_world_get_mass_properties, body),
     pointFromLocal: convert(c.kd_world_point_from_local, "local"),
     pointToLocal: convert(c.kd_world_point_to_local, "point"),
@@ -46,9 +46,9 @@ export function verbs(rt: Runtime, world: WorldHandle) {
     world.act(verb, body, () => [world.vector(value, name), world.vector(point, "point")]);
 
   // What is left out takes the default, and not 0.
-  const defaults = rt.returned("kd_particle_def", c.kd_particle_default);
-  const defaultFilter = (address: number) => rt.write("kd_filter", address, defaults.filter, "filter");
-  const defaultMaterial = (address: number) => rt.write("kd_material", address, defaults.material, "material");
+  const { filter, material } = rt.returned("kd_particle_def", c.kd_particle_default);
+  const defaultFilter = (address: number) => rt.write("kd_filter", address, filter, "filter");
+  const defaultMaterial = (address: number) => rt.write("kd_material", address, material, "material");
   return {
     teleport: ofVector(c.kd_world_teleport, "position"),
     teleportPose: ofPose(c.kd_world_teleport_pose),
@@ -65,15 +65,18 @@ export function verbs(rt: Runtime, world: WorldHandle) {
     release: ofVector(c.kd_world_release, "velocity"),
     setPinned: (id, pinned) => world.act(c.kd_world_set_pinned, id, () => [bool(pinned, "pinned")]),
     setMass: (id, mass) => world.act(c.kd_world_set_mass, id, () => [number(mass, "mass")]),
-    setFilter: (id, filter) =>
-      world.act(c.kd_world_set_filter, id, () => [rt.put("kd_filter", filter, "filter", defaultFilter)]),
+    setFilter: (id, given) =>
+      world.act(c.kd_world_set_filter, id, () => [rt.put("kd_filter", given, "filter", defaultFilter)]),
     setMaterial: (id, given) =>
-      world.act(c.kd_world_set_material, id, () => [rt.put("kd_material", given, "material", defaultMaterial)]),
+      world.act(c.kd_world_set_material, id, () => [
+        rt.put("kd_material", given, "material", defaultMaterial),
+      ]),
     wake: (id) => world.act(c.kd_world_wake, id, () => []),
     explode: (def) =>
-      rt.run(() =>
-        c.kd_world_explode(world.address, rt.put("kd_explosion_def", def, "explosion", c.kd_explosion_default)),
-      ),
+      rt.run(() => {
+        const explosion = rt.put("kd_explosion_def", def, "explosion", c.kd_explosion_default);
+        return c.kd_world_explode(world.address, explosion);
+      }),
     cut: (def) =>
       rt.out("int", (count) =>
         c.kd_world_cut(world.address, rt.put("kd_cut_def", def, "cut", c.kd_cut_default), count),

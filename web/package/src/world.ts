@@ -25,7 +25,9 @@ function core(rt: Runtime, world: WorldHandle) {
     configure(settings) {
       const fixed = fixedSettings.find((key) => key in object(settings, "settings"));
       if (fixed) throw new KickdriftError(`${fixed} can be given only when a world is made`);
-      rt.run(() => c.kd_world_set_def(world.address, rt.put("kd_world_def", settings, "settings", presentDef)));
+      rt.run(() =>
+        c.kd_world_set_def(world.address, rt.put("kd_world_def", settings, "settings", presentDef)),
+      );
     },
     events() {
       let events = 0;
