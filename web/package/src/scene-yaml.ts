@@ -1,6 +1,6 @@
 // A scene's text as the tree of scene/document.h, by the same rules as the command-line tool's reader.
-import { isAlias, isMap, isScalar, LineCounter, parseAllDocuments } from "yaml";
-import type { Alias, ErrorCode, ParsedNode, Scalar, YAMLMap } from "yaml";
+import { isAlias, isMap, isScalar, LineCounter, parseAllDocuments, visit } from "yaml";
+import type { Alias, ErrorCode, ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
 import { SceneError } from "./scene-error.js";
 import type { Place } from "./scene-error.js";
 
@@ -76,9 +76,10 @@ class Reader {
     let root: Tree | undefined;
     for (const { errors, contents } of documents) {
       const [fault] = errors;
-      if (fault) throw this.explain(fault.code, fault.message, fault.pos[0]);
+      if (fault) throw this.explain(fault.code, fault.message, startOf(fault, contents));
       if (!contents || (isScalar(contents) && contents.source === "")) continue;
-      if (root) throw this.error(contents.range[0], "a second document begins here; keep one scene in a file");
+      if (root)
+        throw this.error(contents.range[0], "a second document begins here; keep one scene in a file");
       root = this.value(contents, 0);
     }
     return root ?? makeTree("scalar", { line: 1, column: 1 }, "");
@@ -99,13 +100,14 @@ class Reader {
     if (this.text.trimStart().startsWith("```"))
       return this.error(offset, "the scene is inside a Markdown fence; remove the lines of ```");
     const advice = ADVICE[code] ?? "check the indentation, brackets and quotes";
-    return this.error(offset, `not valid YAML: ${message.charAt(0).toLowerCase()}${message.slice(1)}; ${advice}`);
+    const fault = message.charAt(0).toLowerCase() + message.slice(1);
+    return this.error(offset, `not valid YAML: ${fault}; ${advice}`);
   }
 
   private count(offset: number, values: number, depth: number): void {
     if (depth > MAX_DEPTH) throw this.error(offset, TOO_DEEP);
     if ((this.values += values) > MAX_VALUES)
-      throw this.error(offset, `the scene is over the limit of ${MAX_VALUES} values; move the bodies to a table`);
+      throw this.error(offset, `the scene is over the limit of ${MAX_VALUES} values; use a table`);
   }
 
   // An anchor is remembered only once its value is whole, so no value can contain itself.
@@ -128,15 +130,19 @@ class Reader {
   }
 
   private scalar({ source, range, type }: Scalar.Parsed): { text: string; place: Place } {
-    if (source.includes("\0")) throw this.error(range[0], "the text holds a zero character; remove it");
     const isQuoted = type === "QUOTE_SINGLE" || type === "QUOTE_DOUBLE";
-    return { text: source, place: this.place(range[0] + Number(isQuoted)) };
+    const start = range[0] + Number(isQuoted);
+    if (source.includes("\0")) throw this.error(start, "the text holds a zero character; remove it");
+    return { text: source, place: this.place(start) };
   }
 
   private alias({ source: name, range: [offset] }: Alias.Parsed, depth: number): Tree {
     const tree = this.anchors.get(name);
     if (!tree)
-      throw this.error(offset, `*${name} names no finished value above; mark one with &${name}, or quote the text`);
+      throw this.error(
+        offset,
+        `*${name} names no finished value above; mark one with &${name}, or quote the text`,
+      );
     if ((this.aliasBytes += tree.bytes) > MAX_ALIAS_MEGABYTES << 20)
       throw this.error(offset, `aliases expand beyond the limit of ${MAX_ALIAS_MEGABYTES} MB; repeat less`);
     this.count(offset, tree.values, depth + tree.height);
@@ -157,6 +163,18 @@ class Reader {
     if (merged.length > 0) merge(own, new Set(own.map(({ key }) => key?.text)), merged);
     return own;
   }
+}
+
+/** A missing quote is noticed only later; the fault is where the text began. */
+function startOf({ message, pos: [noticed] }: YAMLError, contents: ParsedNode | null): number {
+  let start = noticed;
+  if (/^Missing closing .quote/.test(message))
+    visit(contents, {
+      Scalar(_, { type, range }) {
+        if (type?.startsWith("QUOTE") && range && range[0] <= noticed) start = range[0];
+      },
+    });
+  return start;
 }
 
 function isPlain(scalar: Scalar): boolean {
@@ -181,7 +199,7 @@ function merge(into: Child[], taken: Set<string | undefined>, sources: Tree[]): 
 
 export function readYaml(text: string): Tree {
   if (text.length > MAX_TEXT_MEGABYTES << 20)
-    throw new SceneError(`the text is over the limit of ${MAX_TEXT_MEGABYTES} MB; move the bodies to a table`);
+    throw new SceneError(`the text is over the limit of ${MAX_TEXT_MEGABYTES} MB; use a table`);
   // Text pasted from a web page is often indented with no-break spaces.
   const plain = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   return new Reader(plain).read();

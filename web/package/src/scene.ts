@@ -1,6 +1,6 @@
 import { KickdriftError } from "./error.js";
 import type { WebSpan } from "./generated/types.js";
-import { integer, number, object, refuse } from "./runtime/checks.js";
+import { integer, number, object, refuse, uint64 } from "./runtime/checks.js";
 import { Resource } from "./runtime/resource.js";
 import type { Runtime } from "./runtime/runtime.js";
 import { NOWHERE, SceneError } from "./scene-error.js";
@@ -41,14 +41,16 @@ class RunningScene extends Resource implements types.Scene {
 
   advance(time = Infinity, maxSteps = Infinity): types.SceneProgress {
     if (Number.isNaN(number(time, "time"))) refuse("time", "a number", time);
-    const most = maxSteps === Infinity ? -1n : BigInt(integer(maxSteps, "maxSteps", 0, Number.MAX_SAFE_INTEGER));
+    const most = maxSteps === Infinity ? -1n : uint64(maxSteps, "maxSteps");
     if (!this.rt.c.kd_web_scene_advance(this.address, time, most)) throw faultOf(this.rt, this.address);
     return this.progress();
   }
 
   progress(): types.SceneProgress {
-    const now = this.rt.returned("kd_web_progress", (out) => this.rt.c.kd_web_scene_progress(out, this.address));
-    return { ...now, tallies: Object.fromEntries(this.#tallyNames.map((name, i) => [name, now.tallies[i] ?? 0])) };
+    const { rt, address } = this;
+    const now = rt.returned("kd_web_progress", (out) => rt.c.kd_web_scene_progress(out, address));
+    const tallies = Object.fromEntries(this.#tallyNames.map((name, i) => [name, now.tallies[i] ?? 0]));
+    return { ...now, tallies };
   }
 
   sample(time?: number): types.SceneFrame {
@@ -84,7 +86,8 @@ class RunningScene extends Resource implements types.Scene {
   }
 
   trace({ every, maxBytes = USUAL_TRACE_BYTES }: types.TraceOptions = {}): Uint8Array<ArrayBuffer> {
-    if (every !== undefined && !(number(every, "every") > 0 && every < Infinity)) refuse("every", "positive", every);
+    if (every !== undefined && !(number(every, "every") > 0 && every < Infinity))
+      refuse("every", "positive", every);
     integer(maxBytes, "maxBytes", 0);
     return this.#bytes((out) => this.rt.c.kd_web_scene_trace(this.address, every ?? 0, maxBytes, out));
   }
@@ -110,12 +113,12 @@ class RunningScene extends Resource implements types.Scene {
 
 function add(rt: Runtime, scene: number, parent: number, { key, value }: Child): void {
   const { line, column } = value.place;
-  const keyPlace = key?.place ?? NOWHERE;
+  const at = key?.place ?? NOWHERE;
   const added = rt.scoped(() => {
     const text = rt.putString(value.text);
     const name = key ? rt.putString(key.text) : 0;
     const type = NODE_TYPES[value.type];
-    return rt.c.kd_web_scene_add(scene, parent, type, text, line, column, name, keyPlace.line, keyPlace.column);
+    return rt.c.kd_web_scene_add(scene, parent, type, text, line, column, name, at.line, at.column);
   });
   if (!added) throw faultOf(rt, scene);
   for (const child of value.children) add(rt, scene, added, child);

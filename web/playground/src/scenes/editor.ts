@@ -1,7 +1,7 @@
 // The scene's text, with a mark where it is wrong.
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
@@ -49,7 +49,8 @@ export class Editor {
 
   /** Underlines the word at the fault's place; without one, clears the mark. */
   mark(fault?: Fault): void {
-    const marks = fault?.line ? [{ ...this.wordAt(fault), severity: "error" as const, message: fault.reason }] : [];
+    const marks: Diagnostic[] = [];
+    if (fault?.line) marks.push({ ...this.wordAt(fault), severity: "error", message: fault.reason });
     this.view.dispatch(setDiagnostics(this.view.state, marks));
   }
 

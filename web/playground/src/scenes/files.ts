@@ -40,7 +40,8 @@ export async function packScene(text: string): Promise<string> {
   const deflated = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
   const packed = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  if (packed.length > MAX_LINK_LENGTH) throw new Error("The scene is too long for a link; save it as a file.");
+  if (packed.length > MAX_LINK_LENGTH)
+    throw new Error("The scene is too long for a link; save it as a file.");
   return packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
@@ -54,7 +55,8 @@ export async function unpackScene(packed: string): Promise<string> {
     },
   });
   try {
-    const bytes = Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
+    const base64 = packed.replaceAll("-", "+").replaceAll("_", "/");
+    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
     await new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeTo(collect);
   } catch (cause) {
     checkSize(size);

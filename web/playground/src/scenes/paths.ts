@@ -59,7 +59,8 @@ export class Paths implements Picture {
   private projection(): (pairs: ArrayLike<number>, index: number) => [number, number] {
     const { width, height } = this.surface;
     const { low, high } = this.snapshot.bounds;
-    const fitting = Math.min((width - 2 * MARGIN) / (high.x - low.x), (height - 2 * MARGIN) / (high.y - low.y));
+    const across = (width - 2 * MARGIN) / (high.x - low.x);
+    const fitting = Math.min(across, (height - 2 * MARGIN) / (high.y - low.y));
     const scale = Number.isFinite(fitting) ? fitting : 1;
     return (pairs, index) => [
       width / 2 + ((pairs[2 * index] ?? 0) - (low.x + high.x) / 2) * scale,

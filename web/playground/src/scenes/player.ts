@@ -1,7 +1,7 @@
 // The stage of the Scenes view: a scene that plays in a worker, with its picture and controls.
 import type { Clock, SceneInfo } from "kickdrift";
 import { button, readout } from "../shell/controls";
-import { el, setText } from "../shell/dom";
+import { el } from "../shell/dom";
 import { row } from "../shell/layout";
 import { seriesColor } from "../shell/theme";
 import type { Library } from "../shell/view";
@@ -19,7 +19,8 @@ const LONGEST_SECONDS = 30;
 const TOO_SLOW_SECONDS = 600;
 
 function speedOf({ method, duration }: SceneInfo): number {
-  return method && duration > 0 ? duration / Math.min(Math.max(duration, SHORTEST_SECONDS), LONGEST_SECONDS) : 1;
+  const seconds = Math.min(Math.max(duration, SHORTEST_SECONDS), LONGEST_SECONDS);
+  return method ? duration / seconds : 1;
 }
 
 function pictureOf(started: Started): Picture {
@@ -90,7 +91,8 @@ export class Player {
     const { clock, info } = this;
     const steps = clock.tick(nowMs);
     // A world is shown at the ends of its steps, and the rest at any time.
-    if (info && this.playing) this.wanted += info.hasFigures ? steps * clock.dt : clock.frameDt * speedOf(info);
+    if (info && this.playing)
+      this.wanted += info.hasFigures ? steps * clock.dt : clock.frameDt * speedOf(info);
     this.catchUp();
     this.picture?.draw();
   }
@@ -115,6 +117,7 @@ export class Player {
     this.title.textContent = info.title ?? "Untitled";
     this.description.textContent = info.description;
     this.legend.replaceChildren(...names.map(legendEntry));
+    if (info.hasTarget) this.legend.append(el("li", { style: "--swatch: var(--muted)" }, "target"));
     this.drift.element.hidden = !info.hasEnergy;
     this.info = info;
     this.wanted = this.asked = 0;
@@ -148,7 +151,7 @@ export class Player {
       this.end();
     } else if (snapshot.secondsLeft > TOO_SLOW_SECONDS && this.warning.hidden) {
       const hours = Number((snapshot.secondsLeft / 3600).toPrecision(1));
-      setText(this.warning, `At this pace the scene needs about ${hours} h. Lengthen dt or shorten the duration.`);
+      this.warning.textContent = `At this pace it needs about ${hours} h; change dt or the duration.`;
       this.warning.hidden = false;
     }
   }

@@ -45,5 +45,11 @@ export interface Calls {
   trace(text: string): Uint8Array<ArrayBuffer>;
 }
 
-export type Request = { [Name in keyof Calls]: { name: Name; argument: Parameters<Calls[Name]>[0] } }[keyof Calls];
+export type Request = {
+  [Name in keyof Calls]: { name: Name; argument: Parameters<Calls[Name]>[0] };
+}[keyof Calls];
 export type Reply = { result: unknown } | { fault: Fault };
+
+export function tooLarge(evidence: string): string {
+  return `the scene is too large for this page: ${evidence}; make it smaller, or use kickdrift run`;
+}

@@ -1,14 +1,19 @@
 // A scene as the worker plays it: in short spells, each of which ends with what is to be drawn.
 import type { Figure, Scene, SceneFrame, Vec3 } from "kickdrift";
 import type { Bounds } from "../draw/renderer";
-import type { Mark, Snapshot, Started } from "./protocol";
+import { type Mark, type Snapshot, type Started, tooLarge } from "./protocol";
 
 const SPELL_MS = 40;
-const SCOUTING_MS = 250;
+const SCOUTING_MS = 400;
 const SCOUTED_FRAMES = 200;
+const SCOUTED_WORLD_FRAMES = 24;
 const MARKS_A_RUN = 3000;
 const MOST_FOLLOWED = 14;
 const MOST_DRAWN = 100_000;
+
+function copyOf(figure: Figure): Figure {
+  return { ...figure, a: { ...figure.a }, b: { ...figure.b }, c: { ...figure.c } };
+}
 
 export class Run {
   private bounds: Bounds = {
@@ -29,8 +34,11 @@ export class Run {
   start(copy: Scene): Started {
     const scout = new Run(copy);
     const deadline = performance.now() + SCOUTING_MS;
+    const { duration, hasFigures, view } = copy.info;
+    const frames = hasFigures ? SCOUTED_WORLD_FRAMES : SCOUTED_FRAMES;
     try {
-      for (let i = 0; i <= SCOUTED_FRAMES && scout.reach((copy.info.duration * i) / SCOUTED_FRAMES, deadline); i++) {
+      for (let i = 0; view.width === 0 && i <= frames; i++) {
+        if (!scout.reach((duration * i) / frames, deadline)) break;
         scout.look(copy.sample());
         if (copy.progress().finished) break;
       }
@@ -86,7 +94,8 @@ export class Run {
 
   private mark({ time, rows, stride }: SceneFrame): Mark {
     const second = this.scene.info.hasTarget ? this.scene.info.columns.indexOf("target") : 1;
-    return { time, pairs: this.names.flatMap((_, i) => [rows[i * stride] ?? 0, rows[i * stride + second] ?? 0]) };
+    const pairs = this.names.flatMap((_, i) => [rows[i * stride] ?? 0, rows[i * stride + second] ?? 0]);
+    return { time, pairs };
   }
 
   /** False if the deadline came first. */
@@ -109,8 +118,8 @@ export class Run {
     const count = this.scene.info.hasFigures ? 0 : rows.length / stride;
     const drawn = listed.length + count;
     if (drawn > MOST_DRAWN)
-      throw new Error(`the scene is too large for this page: it has ${drawn} things to draw, and the limit is ${MOST_DRAWN}; use kickdrift run`);
-    const figures = Array.from(listed, (each) => ({ ...each, a: { ...each.a }, b: { ...each.b }, c: { ...each.c } }));
+      throw new Error(tooLarge(`it has ${drawn} things to draw, and the limit is ${MOST_DRAWN}`));
+    const figures = Array.from(listed, copyOf);
     for (const { type, kind, a, b, c, radius } of figures) {
       if (kind === "collider") continue;
       this.include(a, radius);

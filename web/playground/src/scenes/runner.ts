@@ -1,6 +1,6 @@
 // The page's end of a worker. No scene can hold the page up: a worker that does not answer is ended.
 import { startWorker } from "../shell/worker";
-import type { Calls, Fault, Reply } from "./protocol";
+import { type Calls, type Fault, type Reply, tooLarge } from "./protocol";
 import source from "./worker.ts?worker";
 
 export class Runner {
@@ -26,7 +26,7 @@ export class Runner {
     const worker = (this.worker ??= startWorker(source));
     const fail = (reason: string) => this.fail({ reason, line: 0, column: 0 });
     this.watchdog = setTimeout(() => {
-      fail(`the scene is too large for this page: it was stopped after ${this.patienceSeconds} seconds without an answer; make it smaller, or use kickdrift run`);
+      fail(tooLarge(`it was stopped after ${this.patienceSeconds} seconds without an answer`));
     }, 1000 * this.patienceSeconds);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -25,7 +25,7 @@ function axis(): uPlot.Axis {
 }
 
 export class Values implements Picture {
-  readonly element = el("div", { class: "surface", role: "img", "aria-label": "The scene's values against time" });
+  readonly element = el("div", { class: "surface", role: "img", "aria-label": "Values against time" });
   private readonly chart: uPlot;
   private readonly times: number[] = [];
   private readonly lines: { pairIndex: number; values: (number | null)[] }[] = [];
@@ -40,7 +40,7 @@ export class Values implements Picture {
         const isTarget = dash.length > 0;
         this.lines.push({ pairIndex: 2 * row + Number(isTarget), values: [] });
         const stroke = () => (isTarget ? theme().muted : seriesColor(row));
-        series.push({ stroke, dash, width: isTarget ? 1 : 1.75, points: { show: false } });
+        series.push({ stroke, dash, pxAlign: 0, width: isTarget ? 1 : 1.75, points: { show: false } });
       }
     }
     const options: uPlot.Options = {
@@ -51,7 +51,10 @@ export class Values implements Picture {
       cursor: { show: false },
       series,
       axes: [{ ...axis(), size: 32 }, { ...axis(), size: 60 }],
-      scales: { x: { time: false, range: [0, Math.min(info.duration, LARGEST) || 1] }, y: { range: () => this.range() } },
+      scales: {
+        x: { time: false, range: [0, Math.min(info.duration, LARGEST) || 1] },
+        y: { range: () => this.range() },
+      },
     };
     this.chart = new uPlot(options, this.data(), this.element);
   }

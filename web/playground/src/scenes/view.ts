@@ -52,7 +52,8 @@ class Scenes implements MountedView {
       button("Share", () => this.attempt(this.share())),
       this.picker,
     );
-    layout(element, this.player.parts, [section("Gallery", this.gallery), section("", actions, text, this.message)]);
+    const panel = [section("Gallery", this.gallery), section("", actions, text, this.message)];
+    layout(element, this.player.parts, panel);
     this.editor = new Editor(text, () => this.edited());
   }
 
@@ -66,7 +67,8 @@ class Scenes implements MountedView {
       this.open(`${named.name}.yaml`, named.text, named.name);
     } else if (argument.startsWith(TEXT_PREFIX)) {
       this.fileName ||= "scene.yaml";
-      this.attempt(unpackScene(argument.slice(TEXT_PREFIX.length)).then((text) => this.open("scene.yaml", text)));
+      const unpacked = unpackScene(argument.slice(TEXT_PREFIX.length));
+      this.attempt(unpacked.then((text) => this.open("scene.yaml", text)));
     } else if (argument) {
       this.fileName ||= "scene.yaml";
       this.say(true, `The gallery has no scene named '${argument}'.`);
@@ -87,7 +89,8 @@ class Scenes implements MountedView {
   private open(fileName: string, text: string, galleryName = ""): void {
     clearTimeout(this.typing);
     this.fileName = fileName;
-    for (const each of this.gallery.querySelectorAll("button")) each.ariaPressed = String(each.value === galleryName);
+    for (const each of this.gallery.querySelectorAll("button"))
+      each.ariaPressed = String(each.value === galleryName);
     this.editor.replace(text);
     this.run();
   }

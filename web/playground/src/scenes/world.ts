@@ -16,11 +16,16 @@ function grown({ low, high }: Bounds, by: Vec3): Bounds {
   };
 }
 
+function contains(outer: Bounds, { low, high }: Bounds): boolean {
+  return AXES.every((axis) => low[axis] >= outer.low[axis] && high[axis] <= outer.high[axis]);
+}
+
 function framing({ center, width, height }: SceneView, motion: Bounds): Bounds {
-  if (width > 0) return grown({ low: center, high: center }, { x: width / 2, y: height / 2 || width / 3, z: 0 });
+  if (width > 0)
+    return grown({ low: center, high: center }, { x: width / 2, y: height / 2 || width / 3, z: 0 });
   const breadth = Math.max(...AXES.map((axis) => motion.high[axis] - motion.low[axis]));
   const margin = breadth > 0 ? MARGIN * breadth : 1;
-  return grown(breadth >= 0 ? motion : { low: center, high: center }, { x: margin, y: margin, z: 0 });
+  return grown(breadth >= 0 ? motion : { low: center, high: center }, { x: margin, y: margin, z: margin });
 }
 
 export class WorldPicture implements Picture {
@@ -30,22 +35,23 @@ export class WorldPicture implements Picture {
   private readonly view: SceneView;
   private snapshot: Snapshot;
   private framed?: Bounds;
+  /** Once the user has moved the camera, it is theirs. */
+  private isTurned = false;
   private drawnIn?: Theme;
 
   constructor({ info, snapshot }: Started) {
     this.view = info.view;
     this.snapshot = snapshot;
     this.renderer = createRenderer(this.surface, info.view.isPlanar ? 2 : 3);
+    for (const type of ["pointerdown", "wheel", "keydown"])
+      this.element.addEventListener(type, () => (this.isTurned = !info.view.isPlanar), { passive: true });
   }
 
   take(snapshot: Snapshot): void {
     this.snapshot = snapshot;
     this.drawnIn = undefined;
     const { view, framed } = this;
-    const { low, high } = snapshot.bounds;
-    const outgrown = framed && AXES.some((axis) => low[axis] < framed.low[axis] || high[axis] > framed.high[axis]);
-    // In 3D the camera is the user's once it has been placed.
-    if (framed && !(outgrown && view.isPlanar && view.width === 0)) return;
+    if (framed && (view.width > 0 || this.isTurned || contains(framed, snapshot.bounds))) return;
     this.framed = framing(view, snapshot.bounds);
     this.renderer.fit(this.framed, view);
   }
