@@ -44,7 +44,7 @@ export class DriftChart {
   private shown = "";
 
   constructor() {
-    const heading = el("div", { class: "row" }, el("h2", {}, "Energy drift over time"), this.logarithmic.element);
+    const heading = el("div", { class: "row" }, el("h2", {}, "Drift over time"), this.logarithmic.element);
     this.element = el("div", { class: "race-chart" }, heading, this.area);
   }
 
@@ -65,7 +65,7 @@ export class DriftChart {
       },
       axes: [
         { ...axis, size: 24 },
-        { ...axis, size: 60, space: 22, values, ...(logarithmic && { incrs: [1, 2, 4, 8, 16] }) },
+        { ...axis, size: 64, space: 22, values, ...(logarithmic && { incrs: [1, 2, 4, 8, 16] }) },
       ],
       series: [
         {},

@@ -7,7 +7,7 @@ import type { Surface } from "../shell/surface";
 import { seriesColor, theme } from "../shell/theme";
 import { Lane, type Point } from "./lane";
 import { type Shape, shapeOf, sizeOf } from "./looks";
-import { type Picture, framing } from "./picture";
+import { type Picture, framing, trailStrength } from "./picture";
 
 const FIELD_OF_VIEW = 35;
 const KEY_TURN = 0.1;
@@ -44,8 +44,8 @@ class Runner {
     const faded = new three.Color();
     path.forEach(({ x, y }, i) => {
       // Linear light is far from how the eye fades a colour, by an amount that depends on the background.
-      const freshness = (i + 1) / path.length;
-      faded.lerpColors(background, this.color, theme().dark ? freshness ** 2 : 1 - (1 - freshness) ** 1.5);
+      const strength = trailStrength(i / path.length);
+      faded.lerpColors(background, this.color, theme().dark ? strength ** 2 : 1 - (1 - strength) ** 1.5);
       // A point ends one segment and begins the next.
       for (const offset of i ? [6 * i - 3, 6 * i] : [0]) {
         this.positions.set([x, y, 0], offset);
@@ -61,7 +61,7 @@ class Runner {
 
 /** The race in 3D, with a camera that orbits it. The orbits lie in the plane z = 0. */
 export class DeepPicture implements Picture {
-  readonly help = "Drag to turn, and scroll or pinch to zoom. The dashed line is the true orbit.";
+  readonly help = "Dashed: the true orbit. Drag to turn, scroll to zoom.";
   private readonly renderer: three.WebGLRenderer;
   private readonly scene = new three.Scene();
   private readonly camera = new three.PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 2000);
@@ -138,17 +138,17 @@ export class DeepPicture implements Picture {
     return runner;
   }
 
-  draw(lanes: Lane[], alpha: number): void {
+  draw(lanes: Lane[], alpha: number): Point[] {
     const { surface, camera } = this;
     if (surface.fit()) {
       this.renderer.setDrawingBufferSize(surface.width, surface.height, surface.density);
       camera.aspect = surface.width / surface.height;
-      camera.zoom = Math.min(1, camera.aspect / 1.4);
+      camera.zoom = Math.min(1, camera.aspect);
       camera.updateProjectionMatrix();
     }
     const background = new three.Color(theme().stage);
     this.renderer.setClearColor(background);
-    this.grid.material.color.set(theme().line).lerp(background, 0.4);
+    this.grid.material.color.set(theme().line).lerp(background, 0.55);
     this.orbit.material.color.set(theme().muted);
     this.sun.material.color.set(theme().dark ? theme().text : theme().muted);
     this.sun.scale.setScalar(0.06 * Math.sqrt(this.reach));
@@ -158,11 +158,21 @@ export class DeepPicture implements Picture {
       const runner = this.runner(lane.style);
       runner.follow(lane.path(alpha), background);
       runner.body.visible = runner.trail.visible = true;
-      runner.body.scale.setScalar(0.032 * this.reach * sizeOf(i, lanes.length));
+      runner.body.scale.setScalar(0.04 * this.reach * sizeOf(i, lanes.length));
       runner.trail.renderOrder = i;
       runner.body.renderOrder = 100 + i;
     });
     this.renderer.render(this.scene, camera);
+    return lanes.map((lane) => this.onScreen(this.runner(lane.style).body.position));
+  }
+
+  private onScreen(position: three.Vector3): Point {
+    const { camera, surface } = this;
+    const seen = position.clone().applyMatrix4(camera.matrixWorldInverse);
+    // What is behind the camera would otherwise come out on the wrong side.
+    seen.z = Math.min(seen.z, -camera.near);
+    const { x, y } = seen.applyMatrix4(camera.projectionMatrix);
+    return { x: ((1 + x) * surface.width) / 2, y: ((1 - y) * surface.height) / 2 };
   }
 
   destroy(): void {

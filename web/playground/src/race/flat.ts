@@ -2,7 +2,7 @@ import type { Surface } from "../shell/surface";
 import { seriesColor, theme } from "../shell/theme";
 import type { Lane, Point } from "./lane";
 import { type Shape, shapeOf, sizeOf } from "./looks";
-import { type Picture, framing } from "./picture";
+import { type Picture, framing, trailStrength } from "./picture";
 
 /** A trail fades in this many pieces. */
 const FADES = 24;
@@ -36,7 +36,7 @@ export class FlatPicture implements Picture {
     this.orbit = points;
   }
 
-  draw(lanes: Lane[], alpha: number): void {
+  draw(lanes: Lane[], alpha: number): Point[] {
     const context = this.surface.begin();
     const { width, height } = this.surface;
     const { centerX, reach } = framing(this.orbit);
@@ -58,15 +58,16 @@ export class FlatPicture implements Picture {
       const piece = Math.ceil(path.length / FADES);
       context.strokeStyle = seriesColor(lane.style);
       for (let i = 0; i < path.length; i += piece) {
-        context.globalAlpha = Math.min(1, (i + piece) / path.length);
+        context.globalAlpha = trailStrength(i / path.length);
         stroke(context, path.slice(i, i + piece + 1));
       }
-      return { style: lane.style, at: path.at(-1) };
+      return { style: lane.style, at: path.at(-1) ?? onScreen({ x: 0, y: 0 }) };
     });
     context.globalAlpha = 1;
     bodies.forEach(({ style, at }, i) => {
       context.fillStyle = seriesColor(style);
-      if (at) mark(context, at, 8 * sizeOf(i, lanes.length), shapeOf(style));
+      mark(context, at, 8 * sizeOf(i, lanes.length), shapeOf(style));
     });
+    return bodies.map(({ at }) => at);
   }
 }

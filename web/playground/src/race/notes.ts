@@ -59,7 +59,7 @@ export const titleOf = (method: MethodInfo): string => notes[method.name]?.title
 /** A method's update rule and what to watch for, under the given marker. */
 export function explain(method: MethodInfo, marker: HTMLElement): HTMLElement {
   const note = notes[method.name];
-  const facts = `order ${method.order}, ${method.evaluations} ${method.evaluations === 1 ? "force" : "forces"} a step`;
+  const facts = `order ${method.order} · ${method.evaluations} ${method.evaluations === 1 ? "force" : "forces"} a step`;
   return el(
     "div",
     { class: "race-note" },

@@ -5,6 +5,7 @@ import { setText } from "../shell/dom";
 import { hint, layout, row, section } from "../shell/layout";
 import { Surface } from "../shell/surface";
 import type { Library, MountedView, View } from "../shell/view";
+import { Beacons } from "./beacons";
 import { DriftChart } from "./chart";
 import { DeepPicture } from "./deep";
 import { FlatPicture } from "./flat";
@@ -16,7 +17,7 @@ import { Roster } from "./roster";
 const FIRST_METHODS = ["explicit-euler", "symplectic-euler", "velocity-verlet", "rk4"];
 
 const HOW_IT_WORKS =
-  "Each body starts at the same place and speed, and feels the same pull, a(x) = −GM x / |x|³. Only the rule " +
+  "Each body starts at the same place and speed, and feels the same pull a(x), of size GM/r². Only the rule " +
   "for taking a step differs. A true orbit keeps its energy, so any drift is the method's own error.";
 
 function playControls(race: Race, reset: () => void): HTMLElement {
@@ -60,6 +61,7 @@ function mount(element: HTMLElement, kd: Library): MountedView {
   const webgl = surface.webgl();
   const picture: Picture = webgl ? new DeepPicture(surface, webgl) : new FlatPicture(surface);
   surface.element.append(hint(picture.help));
+  const beacons = new Beacons(surface);
   const chart = new DriftChart();
   const time = readout("Simulated time");
   const steps = readout("Steps taken");
@@ -79,8 +81,8 @@ function mount(element: HTMLElement, kd: Library): MountedView {
     [surface, chart],
     [
       playControls(race, reset),
-      section("Energy drift", roster, time, steps),
       orbitControls(race.orbit, reset),
+      section("Energy drift", roster, time, steps),
       section("How it works", hint(HOW_IT_WORKS), roster.notes),
     ],
   );
@@ -88,7 +90,7 @@ function mount(element: HTMLElement, kd: Library): MountedView {
   return {
     frame(nowMs) {
       const alpha = race.tick(nowMs);
-      picture.draw(race.lanes, alpha);
+      beacons.draw(race.lanes, picture.draw(race.lanes, alpha));
       chart.draw(race.lanes, race.orbit.dt, race.steps);
       roster.update(race.lanes);
       time.value = (race.steps * race.orbit.dt).toFixed(2);
