@@ -55,7 +55,7 @@ function sceneFiles(): { name: string; text: string }[] {
   return files.sort().map((file) => ({ name: basename(file, ".yaml"), text: read("../scenes", file) }));
 }
 
-// The library is a script of its own, which defines a global, so that the page and its workers share one copy.
+// The library is a script of its own that defines a global, so the page and its workers share one copy.
 const plugins: Plugin[] = [
   madeUp("library", /^kickdrift$/, () => "module.exports = kickdrift"),
   madeUp("scenes", /^bundled:scenes$/, () => exporting(sceneFiles())),
@@ -72,7 +72,8 @@ function licences(): string {
     return `${name}\n\n${read(folder, file)}`;
   });
   const libc = "/usr/share/doc/wasi-libc/copyright";
-  notices.push(`wasi-libc\n\n${existsSync(libc) ? read(libc) : "https://github.com/WebAssembly/wasi-libc"}\n`);
+  const libcNotice = existsSync(libc) ? read(libc) : "See https://github.com/WebAssembly/wasi-libc\n";
+  notices.push(`wasi-libc\n\n${libcNotice}`);
   return [`kickdrift\n\n${read("../LICENSE")}`, ...notices].join("\n--------\n\n");
 }
 

@@ -8,7 +8,12 @@ import { chromium } from "playwright-core";
 export const pageUrl = new URL("../../build-wasm/playground.html", import.meta.url).href;
 
 /** Options for `openPage`. */
-export const phone = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+export const phone = {
+  viewport: { width: 390, height: 844 },
+  deviceScaleFactor: 2,
+  hasTouch: true,
+  isMobile: true,
+};
 
 let launched;
 after(async () => (await launched)?.close());
@@ -23,7 +28,7 @@ function launch() {
 /**
  * Opens the playground at a fragment, for the test `t`, which fails if the page logs an error or asks the
  * network for anything. No frame runs until `step` is called, unless `live` is set. `before` runs in the page
- * before it loads, and `starts: false` expects it not to start; other options are those of playwright's `newContext`.
+ * before it loads, and `starts: false` expects it not to start; the rest go to playwright's `newContext`.
  */
 export async function openPage(t, fragment = "", { before, live = false, starts = true, ...options } = {}) {
   const browser = await (launched ??= launch());

@@ -11,7 +11,8 @@ const small = { viewport: { width: 800, height: 500 } };
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const steps = async (page) => Number((await readout(page, "Steps taken")).replaceAll(",", ""));
-const drift = async (page, method) => Number(await page.locator(`[data-readout="${method}"]`).getAttribute("value"));
+const drift = async (page, method) =>
+  Number(await page.locator(`[data-readout="${method}"]`).getAttribute("value"));
 
 /** Runs for so many seconds, after the frame that starts the clock. */
 const run = (page, seconds) => step(page, 1 + 4 * seconds, 250);
@@ -65,7 +66,8 @@ test("in 3D, the numbers are the command line's to the last bit, and the camera 
 test("each slider changes the readouts, and any method can join", async (t) => {
   const page = await openPage(t, "race", { ...small, before: withoutWebgl });
   const seen = new Set();
-  for (const [label, value] of [["Step size", 0.04], ["Step size", 0.01], ["GM", 2.5], ["Eccentricity", -0.3]]) {
+  const moves = [["Step size", 0.04], ["Step size", 0.01], ["GM", 2.5], ["Eccentricity", -0.3]];
+  for (const [label, value] of moves) {
     await setSlider(page, label, value);
     await run(page, 1);
     seen.add(await readout(page, "explicit-euler"));
@@ -97,7 +99,7 @@ test("pause, step, speed and reset; no jump after a long gap", async (t) => {
 
   await press(page, "Play");
   await step(page, 1, 3600_000);
-  assert.equal(await steps(page), 51 + 12, "an hour counts as the clock's longest frame, a quarter of a second");
+  assert.equal(await steps(page), 51 + 12, "an hour counts as the clock's longest frame, 0.25 s");
 
   await press(page, "Reset orbits");
   await step(page);
@@ -112,21 +114,22 @@ test("a method that is flung out or blows up says so, and the rest go on", async
   const page = await openPage(t, "race", { ...small, before: withoutWebgl });
   await page.getByText("More methods").click();
   await page.getByRole("checkbox", { name: "Dormand–Prince 8" }).check();
-  await page.getByRole("checkbox", { name: "Midpoint" }).check();
   // No slider reaches an overflow, so one lane is given a pull that does.
   await page.evaluate(() => {
     const { prototype } = kickdrift.Kickdrift;
     const { classicOrbit } = prototype;
     prototype.classicOrbit = function (options) {
-      return classicOrbit.call(this, options.method === "midpoint" ? { ...options, gm: 1e300 } : options);
+      const gm = options.method === "explicit-euler" ? 1e300 : options.gm;
+      return classicOrbit.call(this, { ...options, gm });
     };
   });
   await setSlider(page, "Eccentricity", 0.95);
   await run(page, 3);
-  assert.match(await page.locator(".race-method", { hasText: "Velocity Verlet" }).textContent(), /flung out/);
+  const rowOf = (hasText) => page.locator(".race-method", { hasText }).textContent();
+  assert.match(await rowOf("Velocity Verlet"), /flung out/);
   assert.match(await page.locator(".race-beacons").textContent(), /Velocity Verlet/);
-  assert.match(await page.locator(".race-method", { hasText: "Midpoint" }).textContent(), /blew up/);
-  assert.doesNotMatch(await page.locator(".race-method", { hasText: "Prince 8" }).textContent(), /flung|blew/);
+  assert.match(await rowOf("Explicit Euler"), /blew up/);
+  assert.doesNotMatch(await rowOf("Prince 8"), /flung|blew/);
   assert.equal(await steps(page), 150);
   assert.ok(Math.abs(await drift(page, "dop853")) < 1e-4);
 });

@@ -12,7 +12,9 @@ test("the file is at most 2 MB, with one copy of the WebAssembly and the licence
   const html = file.toString();
   assert.equal(html.includes("AGFzbQEAAAA"), false, "there is a copy outside the packed library");
   const licences = html.slice(html.indexOf('<script id="licences"'));
-  for (const name of ["kickdrift", "three", "uplot", "yaml"]) assert.match(licences, new RegExp(`^${name}$`, "m"));
+  for (const name of ["kickdrift", "three", "uplot", "yaml", "wasi-libc"]) {
+    assert.ok(licences.includes(`\n${name}\n\n`), name);
+  }
 });
 
 test("every tab opens and fits a phone, and Back returns", async (t) => {

@@ -23,8 +23,9 @@ export class Beacons {
       // Shifting it back by the same share of its own size keeps it whole within the picture.
       const [left, top] = [50 + (100 * x) / width / outside, 50 + (100 * y) / height / outside];
       const style = `left: ${left}%; top: ${top}%; translate: ${-left}% ${-top}%`;
-      const arrow = el("i", { style: `background: ${seriesColor(lane.style)}; rotate: ${Math.atan2(y, x)}rad` });
-      return el("span", { style }, arrow, titleOf(lane.method));
+      const arrow = `background: ${seriesColor(lane.style)}; rotate: ${Math.atan2(y, x)}rad`;
+      const parts = [el("i", { style: arrow }), titleOf(lane.method)];
+      return el("span", { style }, ...(x > 0 ? parts.reverse() : parts));
     });
     this.element.replaceChildren(...beacons);
   }

@@ -29,7 +29,7 @@ function tickLabel(drift: number): string {
 /** Energy drift against time: with its sign, or its largest size so far on a logarithmic scale. */
 export class DriftChart {
   readonly element: HTMLElement;
-  private readonly area = el("div", { class: "race-plot", role: "img", "aria-label": "Energy drift against time" });
+  private readonly area = el("div", { class: "race-plot", role: "img", "aria-label": "Drift over time" });
   private readonly logarithmic = choice(
     "Chart",
     [
@@ -50,9 +50,11 @@ export class DriftChart {
 
   private options(lanes: Lane[], width: number, height: number): uPlot.Options {
     const { muted, line, font } = theme();
-    const axis = { stroke: muted, font: `11px ${font}`, grid: { stroke: line, width: 1 }, ticks: { show: false } };
+    const grid = { stroke: line, width: 1 };
+    const axis = { stroke: muted, font: `11px ${font}`, grid, ticks: { show: false } };
     const logarithmic = this.logarithmic.value;
-    const values = (_: uPlot, ticks: number[]) => ticks.map((tick) => tickLabel(logarithmic ? 10 ** tick : tick));
+    const values = (_: uPlot, ticks: number[]) =>
+      ticks.map((tick) => tickLabel(logarithmic ? 10 ** tick : tick));
     return {
       width,
       height,
@@ -82,7 +84,8 @@ export class DriftChart {
 
   draw(lanes: Lane[], dt: number, steps: number): void {
     const { clientWidth: width, clientHeight: height } = this.area;
-    const madeFor = [width, height, theme().dark, this.logarithmic.value, ...lanes.map((lane) => lane.style)].join();
+    const styles = lanes.map((lane) => lane.style);
+    const madeFor = [width, height, theme().dark, this.logarithmic.value, ...styles].join();
     const shown = `${madeFor} ${steps}`;
     if (shown === this.shown) return;
     if (madeFor !== this.madeFor || !this.plot) {
@@ -93,7 +96,9 @@ export class DriftChart {
 
     // A lane that has stopped keeps a finer stride than those that went on.
     const stride = Math.max(1, ...lanes.map(({ history }) => history.stride));
-    const series = lanes.map(({ history }) => history.points.filter((_, i) => (i * history.stride) % stride === 0));
+    const series = lanes.map(({ history }) =>
+      history.points.filter((_, i) => (i * history.stride) % stride === 0),
+    );
     const length = Math.max(0, ...series.map((points) => points.length));
     const times = Array.from({ length }, (_, i) => i * stride * dt);
     this.plot.setData([times, ...(this.logarithmic.value ? series.map(largestSoFar) : series)]);

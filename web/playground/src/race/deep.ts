@@ -55,7 +55,8 @@ class Runner {
     });
     const { geometry } = this.trail;
     geometry.instanceCount = path.length - 1;
-    for (const name of ["instanceStart", "instanceColorStart"]) geometry.getAttribute(name).needsUpdate = true;
+    geometry.getAttribute("instanceStart").needsUpdate = true;
+    geometry.getAttribute("instanceColorStart").needsUpdate = true;
   }
 }
 
@@ -82,7 +83,8 @@ export class DeepPicture implements Picture {
     const { canvas } = surface;
     this.renderer = new three.WebGLRenderer({ canvas, context });
     this.camera.up.set(0, 0, 1);
-    this.camera.position.set(0.5, -2.3, 2.3);
+    // From this side, explicit Euler leaves into the distance and so stays longest in sight.
+    this.camera.position.set(-1.35, 2.85, 2.7);
     this.controls = new OrbitControls(this.camera, canvas);
     Object.assign(this.controls, { minDistance: 0.5, maxDistance: 200 });
     canvas.tabIndex = 0;
@@ -91,9 +93,9 @@ export class DeepPicture implements Picture {
     const lamp = new three.DirectionalLight("white", 1.5);
     lamp.position.set(-1, -2, 3);
     this.grid.rotation.x = Math.PI / 2;
-    this.grid.renderOrder = -1;
+    this.grid.renderOrder = -2;
     this.orbit.renderOrder = 50;
-    this.sun.renderOrder = -2;
+    this.sun.renderOrder = -1;
     this.scene.add(new three.AmbientLight("white", 1.9), lamp, this.grid, this.orbit, this.sun);
   }
 
@@ -117,7 +119,8 @@ export class DeepPicture implements Picture {
   setOrbit(points: Point[]): void {
     const { centerX, reach } = framing(points);
     this.orbit.geometry.dispose();
-    this.orbit.geometry = new three.BufferGeometry().setFromPoints(points.map(({ x, y }) => new three.Vector3(x, y)));
+    const vertices = points.map(({ x, y }) => new three.Vector3(x, y));
+    this.orbit.geometry = new three.BufferGeometry().setFromPoints(vertices);
     this.orbit.computeLineDistances();
     this.orbit.material.dashSize = this.orbit.material.gapSize = 0.02 * reach;
 
@@ -143,7 +146,7 @@ export class DeepPicture implements Picture {
     if (surface.fit()) {
       this.renderer.setDrawingBufferSize(surface.width, surface.height, surface.density);
       camera.aspect = surface.width / surface.height;
-      camera.zoom = Math.min(1, camera.aspect);
+      camera.zoom = Math.min(1, 1.1 * camera.aspect);
       camera.updateProjectionMatrix();
     }
     const background = new three.Color(theme().stage);
@@ -151,14 +154,14 @@ export class DeepPicture implements Picture {
     this.grid.material.color.set(theme().line).lerp(background, 0.55);
     this.orbit.material.color.set(theme().muted);
     this.sun.material.color.set(theme().dark ? theme().text : theme().muted);
-    this.sun.scale.setScalar(0.06 * Math.sqrt(this.reach));
+    this.sun.scale.setScalar(0.08 * Math.sqrt(this.reach));
 
     for (const { body, trail } of this.runners.values()) body.visible = trail.visible = false;
     lanes.forEach((lane, i) => {
       const runner = this.runner(lane.style);
       runner.follow(lane.path(alpha), background);
       runner.body.visible = runner.trail.visible = true;
-      runner.body.scale.setScalar(0.04 * this.reach * sizeOf(i, lanes.length));
+      runner.body.scale.setScalar(0.048 * this.reach * sizeOf(i, lanes.length));
       runner.trail.renderOrder = i;
       runner.body.renderOrder = 100 + i;
     });

@@ -41,7 +41,10 @@ export class FlatPicture implements Picture {
     const { width, height } = this.surface;
     const { centerX, reach } = framing(this.orbit);
     const scale = Math.min(width, height) / 2 / reach;
-    const onScreen = ({ x, y }: Point) => ({ x: width / 2 + (x - centerX) * scale, y: height / 2 - y * scale });
+    const onScreen = ({ x, y }: Point) => ({
+      x: width / 2 + (x - centerX) * scale,
+      y: height / 2 - y * scale,
+    });
 
     context.lineJoin = "round";
     context.lineWidth = 1;

@@ -61,7 +61,7 @@ export class Lane {
     this.history.push(0);
   }
 
-  /** Takes the race's step of this number, from 1. An adaptive method covers that time in steps of its own. */
+  /** Takes the race's step of this number, from 1. An adaptive method covers that time in its own steps. */
   step(number: number): void {
     if (this.failure) return;
     const { dt } = this.orbit;

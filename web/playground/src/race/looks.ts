@@ -17,6 +17,7 @@ export const sizeOf = (index: number, count: number): number => 1 - (0.45 * inde
 export function percent(drift: number): string {
   if (drift === 0) return "0%";
   const size = Math.abs(drift) * 100;
-  const digits = size < 1e-3 || size >= 1e5 ? size.toExponential(1) : size >= 100 ? size.toFixed(0) : size.toPrecision(3);
+  const plain = size >= 100 ? size.toFixed(0) : size.toPrecision(3);
+  const digits = size < 1e-3 || size >= 1e5 ? size.toExponential(1) : plain;
   return `${drift < 0 ? "-" : "+"}${digits}%`.replaceAll("-", "−");
 }

@@ -22,12 +22,12 @@ const notes: Record<string, Note> = {
   "symplectic-euler": {
     title: "Symplectic Euler",
     rule: "v += a(x) dt\nx += v dt",
-    watch: "The same work, velocity first. Its energy wobbles but comes back, while its ellipse slowly turns.",
+    watch: "The same work, velocity first. Its energy wobbles but comes back, and its ellipse slowly turns.",
   },
   "velocity-verlet": {
     title: "Velocity Verlet",
     rule: "v += a(x) dt/2   kick\nx += v dt        drift\nv += a(x) dt/2   kick",
-    watch: "Still one force a step, since the last is reused. Halve the step, and the wobble falls to a quarter.",
+    watch: "One force a step, as the last is reused. Halve the step, and the wobble falls to a quarter.",
   },
   rk4: {
     title: "RK4",
@@ -39,7 +39,7 @@ const notes: Record<string, Note> = {
       "k4 = f(y + k3 dt)",
       "y += (k1 + 2 k2 + 2 k3 + k4) dt/6",
     ].join("\n"),
-    watch: "The closest at first, but it leaks energy on every turn. Lengthen the step, and see it sink inward.",
+    watch: "The closest at first, but it leaks energy on every turn. With a long step it sinks inward.",
   },
   "position-verlet": { title: "Position Verlet", rule: "next = 2 x - previous + a(x) dt²" },
   midpoint: { title: "Midpoint", rule: "y = (x, v), f(y) = (v, a(x))\ny += f(y + f(y) dt/2) dt" },
@@ -59,12 +59,13 @@ export const titleOf = (method: MethodInfo): string => notes[method.name]?.title
 /** A method's update rule and what to watch for, under the given marker. */
 export function explain(method: MethodInfo, marker: HTMLElement): HTMLElement {
   const note = notes[method.name];
-  const facts = `order ${method.order} · ${method.evaluations} ${method.evaluations === 1 ? "force" : "forces"} a step`;
+  const { order, evaluations, advice } = method;
+  const facts = `order ${order} · ${evaluations} ${evaluations === 1 ? "force" : "forces"} a step`;
   return el(
     "div",
     { class: "race-note" },
     el("h3", {}, marker, titleOf(method), el("small", {}, facts)),
     note ? el("pre", {}, note.rule) : "",
-    el("p", { class: "hint" }, note?.watch ?? `${method.advice.replace(/^./, (first) => first.toUpperCase())}.`),
+    el("p", { class: "hint" }, note?.watch ?? `${advice.replace(/^./, (first) => first.toUpperCase())}.`),
   );
 }

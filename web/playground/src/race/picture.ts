@@ -14,7 +14,7 @@ export interface Picture {
 /** How strongly to draw a trail, at this share of the way from its oldest point to the body. */
 export const trailStrength = (share: number): number => Math.min(1, 0.25 + share);
 
-/** Where to look, and how far around, to hold an orbit that is longest along x, with room for those who stray. */
+/** Where to look, and how far around, to hold an orbit that is longest along x, with room to stray. */
 export function framing(orbit: Point[]): { centerX: number; reach: number } {
   const xs = orbit.map(({ x }) => x);
   const [left, right] = [Math.min(...xs), Math.max(...xs)];

@@ -24,7 +24,11 @@ export class Roster {
   private readonly rows = new Map<string, ReturnType<typeof methodRow>>();
 
   /** The methods that are not among the first are folded away. */
-  constructor(methods: readonly MethodInfo[], first: string[], onChange: (method: MethodInfo, on: boolean) => void) {
+  constructor(
+    methods: readonly MethodInfo[],
+    first: string[],
+    onChange: (method: MethodInfo, on: boolean) => void,
+  ) {
     const more = el("details", {}, el("summary", {}, "More methods"));
     for (const method of methods) {
       const on = first.includes(method.name);
@@ -36,7 +40,9 @@ export class Roster {
   }
 
   setLanes(lanes: Lane[]): void {
-    for (const { key, fate, drift } of this.rows.values()) for (const part of [key, fate, drift]) part.replaceChildren();
+    for (const { key, fate, drift } of this.rows.values()) {
+      for (const part of [key, fate, drift]) part.replaceChildren();
+    }
     for (const { method, style } of lanes) this.rows.get(method.name)?.key.append(marker(style));
     this.notes.replaceChildren(...lanes.map(({ method, style }) => explain(method, marker(style))));
   }

@@ -17,8 +17,8 @@ import { Roster } from "./roster";
 const FIRST_METHODS = ["explicit-euler", "symplectic-euler", "velocity-verlet", "rk4"];
 
 const HOW_IT_WORKS =
-  "Each body starts at the same place and speed, and feels the same pull a(x), of size GM/r². Only the rule " +
-  "for taking a step differs. A true orbit keeps its energy, so any drift is the method's own error.";
+  "Each body starts at the same place and speed, and feels the same pull a(x), of size GM/r². Only the " +
+  "rule for taking a step differs. A true orbit keeps its energy, so any drift is the method's own error.";
 
 function playControls(race: Race, reset: () => void): HTMLElement {
   const pause = (paused: boolean) => {
@@ -44,13 +44,15 @@ function orbitControls(orbit: Orbit, reset: () => void): HTMLElement {
       reset();
     },
   });
-  const eccentricity = (value: number) =>
-    value === 0 ? "0, a circle" : `${Math.abs(value).toFixed(2)}, ${value > 0 ? "below" : "above"} circular speed`;
+  const format = (value: number) =>
+    value === 0
+      ? "0, a circle"
+      : `${Math.abs(value).toFixed(2)}, ${value > 0 ? "below" : "above"} circular speed`;
   return section(
     "",
     slider({ label: "Step size", min: 0.002, max: 0.2, step: 0.002, ...bound("dt") }),
     slider({ label: "GM", min: 0.2, max: 4, step: 0.05, ...bound("gm") }),
-    slider({ label: "Eccentricity", min: -0.8, max: 0.95, step: 0.01, format: eccentricity, ...bound("eccentricity") }),
+    slider({ label: "Eccentricity", min: -0.8, max: 0.95, step: 0.01, format, ...bound("eccentricity") }),
   );
 }
 

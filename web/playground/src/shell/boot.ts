@@ -18,7 +18,7 @@ function unpack(base64: string): Promise<string> {
 /** Runs the library's script, then the page. */
 export async function boot(packedLibrary: string, page: () => void): Promise<void> {
   if (!canRun()) {
-    const needs = "It needs WebAssembly with SIMD, which current versions of Chrome, Firefox and Safari have.";
+    const needs = "It needs WebAssembly with SIMD, which current Chrome, Firefox and Safari have.";
     document.body.prepend(notice("This browser cannot run the playground", needs));
     return;
   }

@@ -10,7 +10,7 @@ const nodes = (parts: Part[]) =>
  * Fills a view with a stage and a side panel, which goes below the stage at phone width. The stage is a
  * column, in which a surface takes the room that is left.
  */
-export function layout(view: HTMLElement, stage: Part[], panel: Part[]): { stage: HTMLElement; panel: HTMLElement } {
+export function layout(view: HTMLElement, stage: Part[], panel: Part[]): Record<"stage" | "panel", HTMLElement> {
   const parts = {
     stage: el("div", { class: "stage" }, ...nodes(stage)),
     panel: el("aside", { class: "panel" }, ...nodes(panel)),
