@@ -13,7 +13,10 @@ async function openTray(t, options) {
   await step(page);
   const box = await canvasOf(page).boundingBox();
   const scale = Math.min(box.width / 12.2, box.height / 9.2);
-  const at = (x, y) => ({ x: box.x + box.width / 2 + scale * x, y: box.y + box.height / 2 - scale * (y - 3.4) });
+  const at = (x, y) => ({
+    x: box.x + box.width / 2 + scale * x,
+    y: box.y + box.height / 2 - scale * (y - 3.4),
+  });
 
   /** The middle of whatever is painted in the top right, where the scene has nothing. */
   async function inSky() {
@@ -145,17 +148,24 @@ test("a tap drops a triangle on a phone, and the oldest things make way for the 
   assert.equal(await count(page, "Bodies"), bodies + 1);
 
   await choose(page, "Ragdoll");
+  await page.getByRole("button", { name: "Pause" }).click();
   await canvasOf(page).evaluate((canvas) => {
     const press = (key) =>
       ["keydown", "keyup"].forEach((type) => canvas.dispatchEvent(new KeyboardEvent(type, { key })));
-    for (let i = 0; i < 60; i++) {
-      press(" ");
-      for (let nudge = 0; nudge < 10; nudge++) press(i % 8 < 4 ? "ArrowLeft" : "ArrowRight");
-      window.playground.step(1, 250);
+    const move = (key, nudges) => Array.from({ length: nudges }, () => press(key));
+    move("ArrowUp", 15);
+    for (let row = 0; row < 4; row++) {
+      move("ArrowLeft", 100);
+      for (let i = 0; i < 20; i++) {
+        move("ArrowRight", 4);
+        press(" ");
+      }
+      move("ArrowDown", 16);
     }
   });
-  assert.ok((await count(page, "Particles")) <= 40 * 16);
-  assert.ok((await count(page, "Bodies")) < bodies);
+  await step(page);
+  assert.equal(await count(page, "Particles"), 40 * 16);
+  assert.equal(await count(page, "Bodies"), 0);
 });
 
 function withoutWebgl() {

@@ -50,7 +50,8 @@ export class Paints {
   of(figure: Figure): Paint {
     const { kind, id, owner } = figure;
     if (kind === "object") this.surfaces.add(owner);
-    if (kind === "collider") return this.shade(this.theme.dark ? darkScenery : this.theme.line, figure.sensor);
+    if (kind === "collider")
+      return this.shade(this.theme.dark ? darkScenery : this.theme.line, figure.sensor);
     if (kind === "body") return this.shade(figure.pinned ? this.theme.muted : seriesColor(id), figure.asleep);
     if (kind === "grab" || kind === "joint" || (figure.type === "ball" && figure.pinned))
       return this.shade(this.theme.text, false, figure.load);

@@ -70,7 +70,7 @@ const flat: Room = {
 };
 
 const curtainColumns = 33;
-const wallDistance = 3.5;
+const wallDistance = 2.4;
 
 const solid: Room = {
   label: "3D cloth",

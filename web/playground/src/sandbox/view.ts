@@ -8,8 +8,9 @@ import { Play } from "./play";
 import { type Room, rooms } from "./rooms";
 
 const keys =
-  "With the picture in focus, the arrows move a cursor. Space acts, and holds while it is down; Enter holds " +
-  "until it is pressed again. Let go while moving to fling. In 3D, Shift and the arrows turn the camera.";
+  "With the picture in focus, the arrows move a cursor. Space acts, and holds while it is down; Enter " +
+  "holds until it is pressed again. Let go while moving to fling. In 3D, Shift and the arrows turn " +
+  "the camera.";
 
 class Sandbox implements MountedView {
   /** A room keeps its state while the other is in front. */
