@@ -34,7 +34,7 @@ function weave(jolt: Jolt) {
     }
   }
   const attributes = new jolt.SoftBodySharedSettingsVertexAttributes();
-  attributes.mCompliance = attributes.mShearCompliance = 1e-6; // With none, the cloth flies apart.
+  attributes.mCompliance = attributes.mShearCompliance = 7e-7; // With none, the cloth flies apart.
   attributes.mLRAType = jolt.SoftBodySharedSettings_ELRAType_EuclideanDistance;
   cloth.CreateConstraints(attributes, 1, jolt.SoftBodySharedSettings_EBendType_None);
   if (cloth.mEdgeConstraints.size() !== edges.length) throw new Error("Jolt wove another cloth than ours");
