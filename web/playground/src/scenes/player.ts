@@ -32,7 +32,12 @@ function legendEntry(name: string, index: number): HTMLElement {
   return el("li", { style: `--swatch: ${seriesColor(index)}` }, name);
 }
 
-const short = (value: number) => String(Number(value.toPrecision(4)));
+function timeText(time: number, duration: number): string {
+  const decimals = Math.max(0, 3 - Math.floor(Math.log10(duration || 1)));
+  const isExtreme = decimals > 8 || duration > 1e9;
+  const text = (value: number) => (isExtreme ? value.toExponential(3) : value.toFixed(decimals));
+  return `${text(time)} of ${Number(text(duration))}`;
+}
 
 export class Player {
   private readonly title = el("h2");
@@ -143,7 +148,7 @@ export class Player {
 
   private take(info: SceneInfo, snapshot: Snapshot): void {
     this.picture?.take(snapshot);
-    this.time.value = `${snapshot.time.toPrecision(4).replace("e+", "e")} of ${short(info.duration)}`;
+    this.time.value = timeText(snapshot.time, info.duration);
     this.drift.value = Number.isFinite(snapshot.drift) ? snapshot.drift.toExponential(2) : "–";
     this.hash.value = snapshot.hash ?? "";
     this.hash.element.hidden = !snapshot.hash;
