@@ -68,9 +68,11 @@ export class Lane {
     try {
       if (this.method.adaptive) this.scene.advance(number * dt);
       else this.scene.advance(Infinity, 1);
+      const drift = this.scene.energyDrift();
+      if (!Number.isFinite(drift)) throw new KickdriftError("the energy is no longer finite");
+      this.drift = drift;
       this.previous = this.current;
       this.current = probeAt(this.scene, this.method.adaptive ? number * dt : undefined);
-      this.drift = this.scene.energyDrift();
     } catch (error) {
       if (!(error instanceof KickdriftError)) throw error;
       this.failure = error.message;

@@ -51,7 +51,7 @@ export class Roster {
     for (const lane of lanes) {
       const row = this.rows.get(lane.method.name);
       if (!row) continue;
-      setText(row.drift, percent(lane.drift));
+      setText(row.drift, lane.failure ? "" : percent(lane.drift));
       row.drift.value = String(lane.drift);
       setText(row.fate, lane.failure ? "blew up" : lane.escaped ? "flung out" : "");
       row.fate.title = lane.failure ?? "";
