@@ -119,7 +119,6 @@ static void advance_block(const order *work, workbench *bench, size_t first, siz
         memcpy(start.x, work->position + first, count * sizeof(double));
         memcpy(start.v, work->velocity + first, count * sizeof(double));
     }
-    start.mean_v = start.v;
 
     kd_point *from = &start;
     bool finite = true;

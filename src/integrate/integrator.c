@@ -99,7 +99,7 @@ kd_status kd_integrator_set_state(kd_integrator *integrator, double time, const 
     memcpy(integrator->stepper.v, velocity ? velocity : now->v, count * sizeof(double));
     memcpy(now->x, integrator->stepper.x, count * sizeof(double));
     memcpy(now->v, integrator->stepper.v, count * sizeof(double));
-    kd_point_restart(now, time, count);
+    kd_point_restart(&integrator->stepper, now, time);
     integrator->time_error = 0;
     integrator->last_h = 0;
     kd_watches_restart(integrator);

@@ -17,7 +17,7 @@ static const kd_scheme schemes[] = {
         SPLITTING(kd_euler_splitting)},
     [KD_POSITION_VERLET] = {
         {"position-verlet", "Stormer's form of Verlet, right when the step changes", 2, 1, 2, .symplectic = true},
-        .family = KD_FAMILY_STORMER},
+        .family = KD_FAMILY_STORMER, .carry_arrays = 1},
     [KD_VELOCITY_VERLET] = {
         {"velocity-verlet", "the usual choice: cheap, and keeps energy", 2, 1, 2, .symplectic = true},
         SPLITTING(kd_verlet_splitting)},

@@ -41,6 +41,7 @@ typedef enum kd_family {
 typedef struct kd_scheme {
     kd_method_info info;
     kd_family family;
+    int carry_arrays; // in a point's `carry`, each with a number for every coordinate
     const kd_tableau *tableau;
     const kd_splitting *splitting;
     const kd_splitting *splitting_with_velocity; // where `splitting` owes its order to a force without it

@@ -67,8 +67,6 @@ static size_t list_arrays(kd_stepper *stepper, const kd_stepper_def *def, double
         double **of_point[] = {&point->x, &point->v, &point->x_error, &point->v_error, &point->a};
         memcpy(places + count, of_point, sizeof of_point);
         count += KD_COUNT_OF(of_point);
-        if (stepper->scheme->family == KD_FAMILY_STORMER)
-            places[count++] = &point->mean_v;
     }
     double **scratch[] = {&stepper->x, &stepper->v, &stepper->dx, &stepper->dv, &stepper->dw};
     memcpy(places + count, scratch, sizeof scratch);
@@ -106,26 +104,32 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
     size_t arrays = list_arrays(stepper, def, places);
     const kd_tableau *tableau = stepper->scheme->tableau;
     size_t blends = tableau ? (size_t)(tableau->rows + tableau->error_rows) : 0;
+    stepper->stride = stride;
+    stepper->carry_count = (size_t)stepper->scheme->carry_arrays * stride;
+    size_t numbers = arrays * stride + (size_t)def->point_count * stepper->carry_count;
     double *block =
-        kd_allocate(&def->host->allocator, 1, arrays * stride * sizeof(double) + blends * sizeof(kd_blend));
+        kd_allocate(&def->host->allocator, 1, numbers * sizeof(double) + blends * sizeof(kd_blend));
     if (!block)
         return kd_out_of_memory();
 
     for (size_t i = 0; i < arrays; i++)
         *places[i] = block + i * stride;
-    stepper->rows = (kd_blend *)(block + arrays * stride);
+    for (int i = 0; i < def->point_count && stepper->carry_count > 0; i++)
+        def->points[i].carry = block + arrays * stride + (size_t)i * stepper->carry_count;
+    stepper->rows = (kd_blend *)(block + numbers);
     if (tableau)
         prepare_blends(stepper, tableau);
     *memory = block;
     return KD_OK;
 }
 
-void kd_point_restart(kd_point *point, double time, size_t count) {
+void kd_point_restart(const kd_stepper *stepper, kd_point *point, double time) {
+    size_t count = stepper->count;
     point->time = time;
     point->has_force = false;
     point->last_h = 0;
     memset(point->x_error, 0, count * sizeof(double));
     memset(point->v_error, 0, count * sizeof(double));
-    if (point->mean_v)
-        memcpy(point->mean_v, point->v, count * sizeof(double));
+    if (point->carry)
+        memset(point->carry, 0, stepper->carry_count * sizeof(double));
 }

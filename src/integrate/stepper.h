@@ -12,7 +12,10 @@ typedef struct kd_point {
     double *x_error, *v_error; // what rounding took from the sums so far (Kahan)
     double *a;                 // the force here, once `has_force`
     bool has_force;
-    double *mean_v, last_h; // Stormer's method alone: (x - x_previous) / last_h
+
+    // All else that a method takes from one step to the next. Both are zero after a restart.
+    double *carry; // the stepper's `carry_count` numbers; NULL if there are none
+    double last_h; // the step that led here, for the methods that need it
 } kd_point;
 
 // A weighted sum of the stages' forces, with its zero terms left out.
@@ -44,6 +47,8 @@ struct kd_stepper {
     void *user;
     bool ignores_velocity;
     size_t count, first;
+    size_t stride;      // from one padded array to the next
+    size_t carry_count; // the scheme's `carry_arrays` strides
     uint64_t evaluations;
 
     double *x, *v;        // the state at a stage
@@ -67,7 +72,7 @@ typedef struct kd_stepper_def {
 kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void **memory);
 
 // Forgets the steps before, after x or v was written.
-void kd_point_restart(kd_point *point, double time, size_t count);
+void kd_point_restart(const kd_stepper *stepper, kd_point *point, double time);
 
 // The blend that a row of weights makes, under a tableau that is not Nystrom's.
 kd_blend kd_blend_of(const kd_tableau *tableau, const double weights[KD_MAX_STAGES], double c);

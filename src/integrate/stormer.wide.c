@@ -8,11 +8,12 @@ static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, doub
     const double *a = kd_force_at(stepper, from);
     const kd_point start = *from, end = *to;
     size_t count = stepper->count;
+    const double *last_mean_v = start.last_h != 0 ? start.carry : start.v;
     double kick = (h + from->last_h) / 2;
     for (size_t i = 0; i < count; i += DOUBLE_LANES) {
         wide_double dv = kick * load_force(a + i) + wd_load(start.v_error + i);
-        store_compensated(end.mean_v + i, end.v_error + i, wd_load(start.mean_v + i), dv);
-        wide_double mean_v = wd_load(end.mean_v + i);
+        store_compensated(end.carry + i, end.v_error + i, wd_load(last_mean_v + i), dv);
+        wide_double mean_v = wd_load(end.carry + i);
         store_compensated(end.x + i, end.x_error + i, wd_load(start.x + i),
                           h * mean_v + wd_load(start.x_error + i));
     }
@@ -25,7 +26,7 @@ static bool stormer_step(kd_stepper *stepper, kd_point *from, kd_point *to, doub
 
     double_mask finite = wd_finite(wd_zero());
     for (size_t i = 0; i < count; i += DOUBLE_LANES) {
-        wide_double v = wd_load(end.mean_v + i) + (h / 2) * load_force(end.a + i);
+        wide_double v = wd_load(end.carry + i) + (h / 2) * load_force(end.a + i);
         wd_store(end.v + i, v);
         finite &= wd_finite(wd_load(end.x + i)) & wd_finite(v);
     }
