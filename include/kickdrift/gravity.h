@@ -13,6 +13,13 @@ typedef struct kd_gravity_def {
     const bool *fixed;  ///< Copied; may be NULL. A fixed body pulls but is never accelerated.
     double constant;    ///< G, in your own units. Default 1.
     double softening;   ///< Plummer's length: the potential is -G m / sqrt(r^2 + softening^2). Default 0.
+
+    /// Further forces, such as drag or thrust; may be NULL. It finds gravity's accelerations in the array and
+    /// adds its own. What it gives a fixed body is ignored, and kd_gravity_energy knows nothing of it.
+    kd_acceleration_fn *extra;
+    void *extra_user;
+    bool extra_ignores_velocity; ///< As ignores_velocity in kd_integrator_def.
+
     kd_host host;
 } kd_gravity_def;
 
@@ -26,7 +33,7 @@ KD_API void kd_gravity_destroy(kd_gravity *gravity);
 /// must outlive the integrator, and serves one call at a time.
 KD_API kd_integrator_def kd_gravity_system(kd_gravity *gravity);
 
-/// The force by itself, for a callback of your own that adds to it. Both arrays hold 3 * count numbers.
+/// Gravity by itself, without the extra forces. Both arrays hold 3 * count numbers.
 /// Fails if an acceleration is not finite, as when two bodies coincide without softening.
 KD_API kd_status kd_gravity_accelerations(kd_gravity *gravity, const double *position, double *acceleration);
 

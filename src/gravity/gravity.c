@@ -79,6 +79,7 @@ static kd_status set_up_gravity(kd_gravity *gravity, const kd_gravity_def *def) 
     for (size_t i = 0; i < def->count; i++) {
         kd_bodies *group = group_of(gravity, def, i, lone_star);
         size_t slot = group->count++;
+        gravity->has_lone_free_star |= group == &gravity->anchors && !is_fixed(def, i);
         group->offset[slot] = 3 * i;
         group->mass[slot] = def->mass[i];
         group->gm[slot] = def->constant * def->mass[i];
@@ -96,6 +97,9 @@ kd_status kd_gravity_create(const kd_gravity_def *def, kd_gravity **gravity) {
         return kd_out_of_memory();
     *made = (kd_gravity){.count = def->count,
                          .softening2 = def->softening * def->softening,
+                         .extra = def->extra,
+                         .extra_user = def->extra_user,
+                         .extra_ignores_velocity = def->extra_ignores_velocity,
                          .kernels = KD_WIDE_SELECT(kd_gravity_kernels, def->host.simd),
                          .allocator = def->host.allocator};
     kd_status status = set_up_gravity(made, def);
@@ -121,14 +125,19 @@ static kd_acceleration_fn *force_of(const kd_gravity *gravity) {
     return gravity->count <= KD_FEW_BODIES ? kd_gravity_few_force : kd_gravity_direct_force;
 }
 
+static void force_with_extra(const kd_state *state, double *acceleration, void *user) {
+    force_of(user)(state, acceleration, user);
+    kd_gravity_add_extra(user, state, acceleration);
+}
+
 kd_integrator_def kd_gravity_system(kd_gravity *gravity) {
     kd_integrator_def def = kd_integrator_default();
     if (!gravity)
         return def; // which kd_integrator_create refuses
     def.count = 3 * gravity->count;
-    def.acceleration = force_of(gravity);
+    def.acceleration = gravity->extra ? force_with_extra : force_of(gravity);
     def.user = gravity;
-    def.ignores_velocity = true;
+    def.ignores_velocity = !gravity->extra || gravity->extra_ignores_velocity;
     def.host.allocator = gravity->allocator;
     return def;
 }

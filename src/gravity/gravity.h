@@ -51,6 +51,16 @@ struct kd_gravity {
     kd_bodies movers;  // pull and are pulled
     kd_bodies probes;  // are only pulled
     kd_bodies markers; // fixed and massless: neither
+
+    // Counts the times that masses and groups have changed, by a merge or a removal. A body that is gone is a
+    // marker at rest. Anchors, movers and probes together never grow in number, but for markers that absorb.
+    uint64_t revision;
+    bool has_lone_free_star; // the one anchor is not fixed: it only lacks anything to pull it
+
+    kd_acceleration_fn *extra;
+    void *extra_user;
+    bool extra_ignores_velocity;
+
     const kd_gravity_kernels *kernels;
     kd_workers workers;
     kd_allocator allocator;
@@ -73,6 +83,9 @@ static inline void kd_tally(kd_twofold *sum, double term) {
     kd_twofold next = kd_exact_sum(sum->high, term);
     *sum = (kd_twofold){next.high, sum->low + next.low};
 }
+
+// Adds the extra forces, which there must be, and leaves fixed bodies unaccelerated.
+void kd_gravity_add_extra(const kd_gravity *gravity, const kd_state *state, double *acceleration);
 
 // The two ways to sum. Which one runs depends on the count alone, so the bits never depend on the host.
 // The forces are kd_acceleration_fn; the others fill in `depth` of the measured bodies.
