@@ -7,6 +7,23 @@
 
 KD_BEGIN_API
 
+/// What happens when two bodies touch. Two fixed bodies never collide, nor do two of radius 0.
+typedef enum kd_collisions {
+    KD_COLLISIONS_NONE,
+    KD_COLLISIONS_STOP,
+
+    /// They become one at their centre of mass, keeping mass, momentum and volume. The heavier survives, or
+    /// the earlier of equals. A fixed body always survives, and stays where it is.
+    KD_COLLISIONS_MERGE,
+} kd_collisions;
+
+/// What happens when a body that is not fixed first reaches the escape distance.
+typedef enum kd_escapes {
+    KD_ESCAPES_REPORT, ///< The run goes on as if nothing had happened.
+    KD_ESCAPES_REMOVE,
+    KD_ESCAPES_STOP,
+} kd_escapes;
+
 typedef struct kd_gravity_def {
     size_t count;       ///< How many bodies.
     const double *mass; ///< Copied. A body of mass 0 feels gravity and exerts none, and costs far less.
@@ -19,6 +36,12 @@ typedef struct kd_gravity_def {
     kd_acceleration_fn *extra;
     void *extra_user;
     bool extra_ignores_velocity; ///< As ignores_velocity in kd_integrator_def.
+
+    /// Collisions and escapes happen only in kd_gravity_step.
+    kd_collisions collisions;
+    const double *radius;   ///< Copied; may be NULL without collisions.
+    double escape_distance; ///< From the centre of mass. Default 0, for no escapes.
+    kd_escapes escapes;
 
     kd_host host;
 } kd_gravity_def;
@@ -48,6 +71,47 @@ KD_API kd_status kd_gravity_momentum(const kd_gravity *gravity, const kd_state *
 /// About the origin.
 KD_API kd_status kd_gravity_angular_momentum(const kd_gravity *gravity, const kd_state *state,
                                              double angular_momentum[3]);
+
+/// As kd_integrator_step, for an integrator made from kd_gravity_system, but with collisions and escapes.
+/// A step that meets one ends at that moment and can still be sampled. The next call then takes no step: it
+/// merges, removes or stops, and lists what it did. After a collision's stop, every call stops again until
+/// kd_integrator_set_state parts the bodies.
+KD_API kd_status kd_gravity_step(kd_gravity *gravity, kd_integrator *integrator, double until);
+
+typedef enum kd_encounter_type {
+    KD_ENCOUNTER_COLLISION,
+    KD_ENCOUNTER_ESCAPE,
+} kd_encounter_type;
+
+typedef struct kd_encounter {
+    kd_encounter_type type;
+    double time;
+    size_t body;  ///< The one that escaped, or that survives a merge.
+    size_t other; ///< The one that it hit; in an escape, the same as `body`.
+} kd_encounter;
+
+typedef struct kd_gravity_report {
+    const kd_encounter
+        *encounters; ///< Those of the last kd_gravity_step, in order. They last until the next.
+    size_t encounter_count;
+    bool stopped;           ///< One of them stops the run.
+    size_t merged, escaped; ///< How many bodies have been absorbed, and have escaped, in all.
+} kd_gravity_report;
+
+KD_API kd_gravity_report kd_gravity_get_report(const kd_gravity *gravity);
+
+/// All that collisions and escapes change, but for positions and velocities.
+typedef struct kd_gravity_body {
+    double mass, radius;
+    bool gone; ///< Absorbed or removed. It keeps its place in the arrays, at rest, and plays no further part.
+    bool absorbed, escaped;
+} kd_gravity_body;
+
+/// One for each body, kept current for as long as the gravity lasts. NULL without collisions or escapes.
+KD_API const kd_gravity_body *kd_gravity_get_bodies(const kd_gravity *gravity);
+
+/// Puts back a saved copy of that array, tallies and all. Restore or restart the integrator afterward.
+KD_API kd_status kd_gravity_set_bodies(kd_gravity *gravity, const kd_gravity_body *bodies);
 
 KD_END_API
 

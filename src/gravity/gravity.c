@@ -4,6 +4,7 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "gravity/encounters.h"
 
 kd_gravity_def kd_gravity_default(void) {
     return (kd_gravity_def){.constant = 1};
@@ -20,7 +21,7 @@ static kd_status check_def(const kd_gravity_def *def) {
     for (size_t i = 0; i < def->count; i++)
         KD_REQUIRE(def->mass[i] >= 0 && isfinite(def->constant * def->mass[i]),
                    "each def.mass must be finite and not negative, also when multiplied by def.constant");
-    return KD_OK;
+    return kd_encounters_check(def);
 }
 
 static bool is_fixed(const kd_gravity_def *def, size_t body) {
@@ -72,18 +73,21 @@ static kd_status set_up_gravity(kd_gravity *gravity, const kd_gravity_def *def) 
     bool lone_star = has_lone_star(def);
     for (size_t i = 0; i < def->count; i++)
         group_of(gravity, def, i, lone_star)->count++;
+    if (kd_encounters_wanted(def)) { // a marker may absorb mass, and any body may become a marker
+        gravity->anchors.count += gravity->markers.count;
+        gravity->markers.count = def->count;
+    }
     KD_TRY(reserve_bodies(&gravity->anchors, &gravity->allocator));
     KD_TRY(reserve_bodies(&gravity->movers, &gravity->allocator));
     KD_TRY(reserve_bodies(&gravity->probes, &gravity->allocator));
     KD_TRY(reserve_bodies(&gravity->markers, &gravity->allocator));
     for (size_t i = 0; i < def->count; i++) {
         kd_bodies *group = group_of(gravity, def, i, lone_star);
-        size_t slot = group->count++;
         gravity->has_lone_free_star |= group == &gravity->anchors && !is_fixed(def, i);
-        group->offset[slot] = 3 * i;
-        group->mass[slot] = def->mass[i];
-        group->gm[slot] = def->constant * def->mass[i];
+        kd_bodies_add(group, i, def->mass[i], def->constant);
     }
+    if (kd_encounters_wanted(def))
+        KD_TRY(kd_encounters_create(gravity, def));
     return def->count <= KD_FEW_BODIES ? KD_OK : kd_workers_start(&gravity->workers, &def->host);
 }
 
@@ -114,6 +118,7 @@ void kd_gravity_destroy(kd_gravity *gravity) {
     if (!gravity)
         return;
     kd_workers_stop(&gravity->workers);
+    kd_encounters_release(gravity);
     release_bodies(&gravity->anchors, &gravity->allocator);
     release_bodies(&gravity->movers, &gravity->allocator);
     release_bodies(&gravity->probes, &gravity->allocator);

@@ -55,7 +55,8 @@ struct kd_gravity {
     // Counts the times that masses and groups have changed, by a merge or a removal. A body that is gone is a
     // marker at rest. Anchors, movers and probes together never grow in number, but for markers that absorb.
     uint64_t revision;
-    bool has_lone_free_star; // the one anchor is not fixed: it only lacks anything to pull it
+    struct kd_encounters *encounters; // NULL without collisions or escapes
+    bool has_lone_free_star;          // the one anchor is not fixed: it only lacks anything to pull it
 
     kd_acceleration_fn *extra;
     void *extra_user;
@@ -69,6 +70,13 @@ struct kd_gravity {
 // The bodies whose energy kd_gravity_energy reports.
 static inline const kd_bodies *kd_gravity_measured(const kd_gravity *gravity) {
     return gravity->movers.count > 0 ? &gravity->movers : &gravity->probes;
+}
+
+static inline void kd_bodies_add(kd_bodies *group, size_t body, double mass, double constant) {
+    size_t slot = group->count++;
+    group->offset[slot] = 3 * body;
+    group->mass[slot] = mass;
+    group->gm[slot] = constant * mass;
 }
 
 static inline void kd_bodies_hold_still(const kd_bodies *bodies, double *acceleration) {

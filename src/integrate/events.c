@@ -1,21 +1,18 @@
 // Locating the moments at which the user's functions cross zero.
+#include "base/status.h"
 #include "integrate/integrator.h"
 
 // How far into a step to look for the sign of a function that starts it at zero.
 #define PROBE_FRACTION 0x1p-26
 
-typedef struct reading {
-    double time, value;
-} reading;
-
-static double value_at_point(const kd_integrator *integrator, const kd_watch *watch, const kd_point *point) {
+static double value_at_point(const kd_integrator *integrator, const kd_event *event, const kd_point *point) {
     kd_state state = kd_point_state(point, integrator->stepper.count);
-    return watch->event.value(&state, watch->event.user);
+    return event->value(&state, event->user);
 }
 
-static reading read_at(kd_integrator *integrator, const kd_watch *watch, double time) {
-    return (reading){
-        time, kd_interpolate(integrator, time) ? value_at_point(integrator, watch, integrator->aside) : NAN};
+kd_reading kd_read_at(kd_integrator *integrator, const kd_event *event, double time) {
+    return (kd_reading){
+        time, kd_interpolate(integrator, time) ? value_at_point(integrator, event, integrator->aside) : NAN};
 }
 
 static bool has_crossed(double before, double after) {
@@ -28,18 +25,18 @@ static bool is_between(double time, double a, double b) {
 
 // False position, with the Illinois rule and every fourth round a bisection. It returns the far end of the
 // last bracket, where the crossing has happened, so a run that goes on from there does not meet it again.
-static double locate(kd_integrator *integrator, const kd_watch *watch, reading early, reading late) {
+double kd_locate(kd_integrator *integrator, const kd_event *event, kd_reading early, kd_reading late) {
     const double sign = early.value;
     const double enough = DBL_EPSILON * fabs(integrator->last_h);
-    const reading *moved_last = NULL;
+    const kd_reading *moved_last = NULL;
     for (int round = 1; late.value != 0 && fabs(late.time - early.time) > enough; round++) {
         double time = early.time + (late.time - early.time) * (early.value / (early.value - late.value));
         if (round % 4 == 0 || !is_between(time, early.time, late.time))
             time = early.time + (late.time - early.time) / 2;
         if (!is_between(time, early.time, late.time))
             break;
-        reading middle = read_at(integrator, watch, time);
-        reading *moved = has_crossed(sign, middle.value) ? &late : &early;
+        kd_reading middle = kd_read_at(integrator, event, time);
+        kd_reading *moved = has_crossed(sign, middle.value) ? &late : &early;
         *moved = middle;
         if (moved == moved_last)
             (moved == &late ? &early : &late)->value /= 2;
@@ -49,8 +46,8 @@ static double locate(kd_integrator *integrator, const kd_watch *watch, reading e
 }
 
 static double find_crossing(kd_integrator *integrator, kd_watch *watch) {
-    reading early = {integrator->before->time, watch->value};
-    reading late = {integrator->now->time, value_at_point(integrator, watch, integrator->now)};
+    kd_reading early = {integrator->before->time, watch->value};
+    kd_reading late = {integrator->now->time, value_at_point(integrator, &watch->event, integrator->now)};
     watch->value = late.value;
 
     // A ball that leaves the floor may be back within the step.
@@ -58,12 +55,12 @@ static double find_crossing(kd_integrator *integrator, kd_watch *watch) {
         double lead = fabs(integrator->last_h) * PROBE_FRACTION + 4 * kd_time_grain(early.time);
         double time = early.time + copysign(lead, integrator->last_h);
         if (is_between(time, early.time, late.time))
-            early = read_at(integrator, watch, time);
+            early = kd_read_at(integrator, &watch->event, time);
     }
     kd_crossing unwanted = early.value < 0 ? KD_CROSSING_FALLING : KD_CROSSING_RISING;
     if (!has_crossed(early.value, late.value) || watch->event.crossing == unwanted)
         return NAN;
-    return locate(integrator, watch, early, late);
+    return kd_locate(integrator, &watch->event, early, late);
 }
 
 static kd_watch *earliest_crossing(kd_integrator *integrator) {
@@ -81,8 +78,28 @@ void kd_watches_restart(kd_integrator *integrator) {
         kd_watch *watch = &integrator->watches[i];
         // The event that stopped the run is at zero but for rounding, whose sign means nothing.
         bool at_zero = (ptrdiff_t)i == integrator->report.stop_event;
-        watch->value = at_zero ? 0 : value_at_point(integrator, watch, integrator->now);
+        watch->value = at_zero ? 0 : value_at_point(integrator, &watch->event, integrator->now);
     }
+}
+
+static void end_step_aside(kd_integrator *integrator) {
+    kd_point *end = integrator->aside;
+    integrator->aside = integrator->now;
+    integrator->now = end;
+    integrator->time_error = 0;
+}
+
+kd_status kd_cut_step(kd_integrator *integrator, double time) {
+    if (time == integrator->now->time)
+        return KD_OK;
+    kd_state state;
+    KD_TRY(kd_integrator_sample(integrator, time, &state));
+    integrator->report.stop_event = -1;
+    if (time == integrator->before->time)
+        return kd_integrator_set_state(integrator, time, state.position, state.velocity);
+    end_step_aside(integrator);
+    kd_watches_restart(integrator);
+    return KD_OK;
 }
 
 void kd_watches_follow_step(kd_integrator *integrator) {
@@ -104,10 +121,7 @@ void kd_watches_follow_step(kd_integrator *integrator) {
     }
     if (*stop_event < 0)
         return;
-    if (point == integrator->aside) {
-        integrator->aside = integrator->now;
-        integrator->now = point;
-        integrator->time_error = 0;
-    }
+    if (point == integrator->aside)
+        end_step_aside(integrator);
     kd_watches_restart(integrator);
 }

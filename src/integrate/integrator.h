@@ -49,6 +49,19 @@ ptrdiff_t kd_blame_step(kd_integrator *integrator, double h);
 bool kd_interpolate(kd_integrator *integrator, double time);
 bool kd_dense_output(kd_integrator *integrator, double time);
 
+typedef struct kd_reading {
+    double time, value;
+} kd_reading;
+
+// An event's value at a time within the last step; NaN if the state there is not finite.
+kd_reading kd_read_at(kd_integrator *integrator, const kd_event *event, double time);
+
+// The time, between two readings of opposite sign, at which the value has just crossed zero.
+double kd_locate(kd_integrator *integrator, const kd_event *event, kd_reading early, kd_reading late);
+
+// Ends the last step at a time within it. What is left of the step can still be sampled.
+kd_status kd_cut_step(kd_integrator *integrator, double time);
+
 // Reads the events' values at a new start.
 void kd_watches_restart(kd_integrator *integrator);
 
