@@ -1,5 +1,6 @@
 #include "cli/scene_file.h"
 
+#include "base/hash.h"
 #include "cli/input/yaml.h"
 #include "scene/number.h"
 
@@ -71,15 +72,20 @@ bool scene_file_load(const char *path, const arguments *args, document **loaded,
     return true;
 }
 
-static bool names_file(const node *value, const struct stat *file) {
+// Where the file would be, if the value named one.
+static bool find_file(const node *value, char path[PATH_MAX], struct stat *named) {
     if (value->type != NODE_SCALAR || !*value->text)
         return false;
     const char *source = value->where.source ? value->where.source : "";
     const char *slash = *value->text == '/' ? NULL : strrchr(source, '/');
+    snprintf(path, PATH_MAX, "%.*s%s", slash ? (int)(slash - source) + 1 : 0, source, value->text);
+    return stat(path, named) == 0;
+}
+
+static bool names_file(const node *value, const struct stat *file) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash - source) + 1 : 0, source, value->text);
     struct stat named;
-    return stat(path, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
+    return find_file(value, path, &named) && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
 }
 
 bool scene_file_reads(const document *scene, const char *path) {
@@ -90,6 +96,37 @@ bool scene_file_reads(const document *scene, const char *path) {
         if (names_file(value, &file))
             return true;
     return false;
+}
+
+static uint64_t hash_node(const node *value) {
+    uint64_t hash = kd_hash_word(value->type, kd_hash_text(value->key ? value->key : ""));
+    if (value->type == NODE_SCALAR)
+        hash = kd_hash_word(hash, kd_hash_text(value->text));
+    for (const node *child = value->first; child; child = child->next)
+        hash = kd_hash_word(hash, hash_node(child));
+    return kd_scramble(hash);
+}
+
+// A table's name has an ending, which tells it from a word such as "gravity" that a file happens to share.
+static uint64_t hash_table(const node *value) {
+    char path[PATH_MAX];
+    struct stat named;
+    bool is_table = find_file(value, path, &named) && S_ISREG(named.st_mode) && strchr(value->text, '.');
+    FILE *file = is_table ? fopen(path, "rb") : NULL;
+    if (!file)
+        return 0;
+    uint64_t hash = 0;
+    for (int byte; (byte = getc_unlocked(file)) != EOF;)
+        hash = kd_hash_word(hash, (uint64_t)byte);
+    fclose(file);
+    return hash;
+}
+
+uint64_t scene_file_fingerprint(const document *scene) {
+    uint64_t sum = 0;
+    for (const node *value = document_root(scene)->first; value; value = value->next)
+        sum += kd_hash_word(hash_table(value), hash_node(value));
+    return sum;
 }
 
 kd_host scene_file_host(const arguments *args) {

@@ -43,12 +43,20 @@ typedef struct kind {
     bool (*draw)(void *self, figure_list *drawn); // called only if `info` has figures
     double (*energy)(void *self);                 // called only if `info` has one
     uint64_t (*hash)(const void *self);
+
+    // What has changed since `start`; `load` follows that at once. A kind without them is played again from
+    // its start.
+    void (*save)(const void *self, kd_writer *to);
+    bool (*load)(void *self, kd_reader *from, problem *out);
 } kind;
 
 extern const kind gravity_kind, equation_kind, spring_kind, emitter_kind, world_kind;
 
 // Refuses a run of fixed steps that could never finish.
 bool kind_check_step_count(const kind_setup *setup, double duration, double dt, problem *out);
+
+// For `load`: kd_get, with a complaint.
+bool kind_get(kd_reader *from, void *data, size_t size, problem *out);
 
 // Zeroed memory that lasts as long as the simulation, or NULL with a complaint.
 void *kind_take(const kind_setup *setup, size_t count, size_t size, problem *out);

@@ -19,16 +19,20 @@ bool playback_check_rate(double fps, double duration, problem *out) {
                     duration, fps, MAX_FRAMES);
 }
 
+static void start_clock(playback *play) {
+    play->clock = kd_clock_fixed(1e9 / TICKS_A_STEP);
+    kd_clock_set_max_frame(&play->clock, INFINITY); // no one is waiting, so no time need be dropped
+    kd_clock_tick(&play->clock, play->now);
+}
+
 playback playback_start(const kind *played, void *state, const simulation_info *info) {
     bool adaptive = info->has_method && kd_method_describe(info->method)->adaptive;
     playback play = {.kind = played,
                      .state = state,
                      .fps = info->fps,
                      .duration = info->duration,
-                     .dt = adaptive ? 0 : info->dt,
-                     .clock = kd_clock_fixed(1e9 / TICKS_A_STEP)};
-    kd_clock_set_max_frame(&play.clock, INFINITY); // no one is waiting, so no time need be dropped
-    kd_clock_tick(&play.clock, 0);
+                     .dt = adaptive ? 0 : info->dt};
+    start_clock(&play);
     return play;
 }
 
@@ -36,6 +40,13 @@ playback playback_start(const kind *played, void *state, const simulation_info *
 static uint64_t frame_holding(const playback *play, double time) {
     double frames = ceil(time * play->fps * (1 - 1e-14));
     return time > 0 && frames < 1 ? 1 : (uint64_t)frames;
+}
+
+void playback_catch_up(playback *play) {
+    simulation_progress reached = play->kind->progress(play->state);
+    play->frames = frame_holding(play, reached.time);
+    play->now = play->dt > 0 ? (int64_t)(reached.time / play->dt * TICKS_A_STEP) : 0;
+    start_clock(play);
 }
 
 static double frame_end(const playback *play) {

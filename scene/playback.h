@@ -20,5 +20,8 @@ bool playback_check_rate(double fps, double duration, problem *out);
 
 playback playback_start(const kind *played, void *state, const simulation_info *info);
 
+// Sets the display to where the kind has got without it.
+void playback_catch_up(playback *play);
+
 // As simulation_advance, and with the same steps.
 bool playback_advance(playback *play, double time, uint64_t max_steps, problem *out);

@@ -191,3 +191,30 @@ double simulation_energy_drift(simulation *sim) {
 uint64_t simulation_hash(const simulation *sim) {
     return sim->kind->hash(sim->state);
 }
+
+bool kind_get(kd_reader *from, void *data, size_t size, problem *out) {
+    return kd_get(from, data, size) || complain(out, NOWHERE, "the saved state is too short");
+}
+
+typedef struct saved_run {
+    uint64_t steps, hash;
+} saved_run;
+
+void simulation_save(const simulation *sim, kd_writer *to) {
+    saved_run saved = {simulation_get_progress(sim).steps, to->bytes ? simulation_hash(sim) : 0};
+    kd_put(to, &saved, sizeof saved);
+    if (sim->kind->save)
+        sim->kind->save(sim->state, to);
+}
+
+bool simulation_load(simulation *sim, kd_reader from, problem *out) {
+    saved_run saved;
+    if (!kind_get(&from, &saved, sizeof saved, out) ||
+        !(sim->kind->load ? sim->kind->load(sim->state, &from, out)
+                          : sim->kind->advance(sim->state, INFINITY, saved.steps, out)))
+        return false;
+    if (sim->display.fps != 0)
+        playback_catch_up(&sim->display);
+    return simulation_hash(sim) == saved.hash ||
+           complain(out, NOWHERE, "the state is not the one that was saved");
+}

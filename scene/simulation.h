@@ -1,6 +1,7 @@
 // A scene in motion. Every kind of scene answers these calls, so no tool branches on the kind.
 #pragma once
 
+#include "base/bytes.h"
 #include "kickdrift/integrate.h"
 #include "kickdrift/world.h"
 #include "scene/document.h"
@@ -110,3 +111,10 @@ double simulation_energy_drift(simulation *sim);
 
 // Of the present state's numbers; names play no part.
 uint64_t simulation_hash(const simulation *sim);
+
+// All that a new simulation of the same scene needs to go on from here, to the same bits.
+void simulation_save(const simulation *sim, kd_writer *to);
+
+// Into one that has taken no step. It must take another before it is sampled at any time but the present.
+// After a failure it is fit only to be destroyed.
+bool simulation_load(simulation *sim, kd_reader from, problem *out);

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 // The handler may walk the list on any thread at any moment, so entries are never unlinked or freed.
@@ -27,9 +28,23 @@ static void remove_all_and_die(int number) {
     raise(number);
 }
 
+static atomic_bool defers;
+static atomic_int noted_signal;
+static _Atomic(time_t) noted_at;
+
+// Tools such as `timeout` send a signal twice over, which is not impatience.
+static void on_signal(int number) {
+    time_t now = time(NULL), never = 0;
+    atomic_compare_exchange_strong(&noted_at, &never, now);
+    if (defers && number != SIGQUIT && now - noted_at < 2)
+        noted_signal = number;
+    else
+        remove_all_and_die(number);
+}
+
 // Returns the signals as a set.
 static sigset_t catch_signals(void) {
-    struct sigaction action = {.sa_handler = remove_all_and_die}, before;
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
     sigemptyset(&action.sa_mask);
     for (size_t i = 0; i < sizeof ending_signals / sizeof *ending_signals; i++) {
         sigaddset(&action.sa_mask, ending_signals[i]);
@@ -38,6 +53,20 @@ static sigset_t catch_signals(void) {
             sigaction(ending_signals[i], &action, NULL);
     }
     return action.sa_mask;
+}
+
+void ending_defer(void) {
+    defers = true;
+    catch_signals();
+}
+
+bool ending_is_requested(void) {
+    return noted_signal != 0;
+}
+
+void ending_carry_out(void) {
+    if (noted_signal)
+        remove_all_and_die(noted_signal);
 }
 
 int temporary_create(const char *target, temporary **created) {

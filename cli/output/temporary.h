@@ -1,4 +1,4 @@
-// Temporary files that a signal cannot leave behind. The signal still ends the program.
+// Temporary files that a signal cannot leave behind. The signal still ends the program, now or later.
 #pragma once
 
 #include <stdbool.h>
@@ -10,3 +10,11 @@ int temporary_create(const char *target, temporary **created);
 
 // Renames it to `target`, or removes it if that is NULL or the renaming fails.
 bool temporary_end(temporary *file, const char *target);
+
+// From now on a request to end (SIGINT, SIGTERM, SIGHUP or SIGXCPU) is only noted, for the program to act on.
+// Another, a second or two later, ends it at once.
+void ending_defer(void);
+bool ending_is_requested(void);
+
+// Ends the program by the signal that was noted, if any, so that a shell's loop stops too.
+void ending_carry_out(void);

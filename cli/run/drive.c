@@ -1,6 +1,7 @@
 #include "cli/run/drive.h"
 
 #include "cli/output/progress.h"
+#include "cli/output/temporary.h"
 #include "cli/stopwatch.h"
 #include "scene/trace.h"
 
@@ -16,6 +17,8 @@ typedef struct driver {
     progress_bar bar;
     uint64_t slice; // the most steps between looks at the clock
     double seconds;
+    checkpoint *keeper;
+    bool has_stepped, interrupted;
 } driver;
 
 static double next_frame(const sink *waiting) {
@@ -32,6 +35,14 @@ static double earliest_frame(const driver *run) {
 static bool advance(driver *run, double until, problem *out) {
     simulation_progress now = simulation_get_progress(run->sim);
     while (!now.finished && now.time < until) {
+        if (run->keeper && run->has_stepped) {
+            run->interrupted = ending_is_requested();
+            if (run->interrupted)
+                return true;
+            if (!checkpoint_write_if_due(run->keeper, run->sim, out))
+                return false;
+        }
+        run->has_stepped = true;
         uint64_t steps_before = now.steps;
         double started = stopwatch_now();
         if (!simulation_advance(run->sim, until, run->slice, out))
@@ -58,12 +69,31 @@ static bool hand_out(driver *run, double time, double due, problem *out) {
     return true;
 }
 
+// A resumed run gives only the frames that come after its checkpoint.
+static void skip_frames(sink *waiting, double time) {
+    waiting->frames = (uint64_t)fmax(0, time / waiting->interval - 2);
+    while (next_frame(waiting) <= time)
+        waiting->frames++;
+}
+
+// A picture ends on the present state. A trace does not, so that the next one continues it.
+static bool end_pictures(driver *run, double time, problem *out) {
+    frame sampled;
+    for (sink *each = run->sinks; each < run->sinks + run->sink_count; each++)
+        if (each->format != &trace_format &&
+            !(simulation_sample(run->sim, time, &sampled, out) && sink_take(each, run->sim, &sampled, out)))
+            return false;
+    return true;
+}
+
 static bool drive_to_end(driver *run, problem *out) {
     for (;;) {
         double due = earliest_frame(run);
         if (!advance(run, due, out))
             return false;
         simulation_progress now = simulation_get_progress(run->sim);
+        if (run->interrupted)
+            return end_pictures(run, now.time, out);
         if (isinf(due) || (now.finished && !trace_is_before_end(due, now.time)))
             return run->sink_count == 0 || hand_out(run, now.time, INFINITY, out);
         if (!hand_out(run, due, due, out))
@@ -71,9 +101,18 @@ static bool drive_to_end(driver *run, problem *out) {
     }
 }
 
-bool drive(simulation *sim, sink *sinks, size_t sink_count, double *seconds, problem *out) {
-    driver run = {sim,       sinks, sink_count, simulation_describe(sim)->duration, progress_start("running"),
-                  .slice = 1};
+bool drive(simulation *sim, sink *sinks, size_t sink_count, checkpoint *keeper, double *seconds,
+           problem *out) {
+    driver run = {sim,
+                  sinks,
+                  sink_count,
+                  simulation_describe(sim)->duration,
+                  progress_start("running"),
+                  .slice = 1,
+                  .keeper = keeper};
+    double start = simulation_get_progress(sim).time;
+    for (size_t i = 0; i < sink_count && start > 0; i++)
+        skip_frames(&sinks[i], start);
     bool done = drive_to_end(&run, out);
     progress_end(&run.bar);
     *seconds = run.seconds;

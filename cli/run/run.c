@@ -1,5 +1,6 @@
 // `kickdrift run`
 #include "cli/command.h"
+#include "cli/output/temporary.h"
 #include "cli/run/drive.h"
 #include "cli/run/summary.h"
 #include "cli/scene_file.h"
@@ -31,6 +32,7 @@ typedef struct job {
     sink sinks[MOST_OUTPUTS];
     size_t sink_count;
     bool stdout_taken; // by a sink
+    checkpoint keeper; // in use if it has a path
 } job;
 
 static bool add_sink(job *run, const char *path, const sink_request *request, problem *out) {
@@ -38,6 +40,8 @@ static bool add_sink(job *run, const char *path, const sink_request *request, pr
         return complain(out, flag_place(&output_flag), "too many files; the limit is %d", MOST_OUTPUTS);
     if (scene_file_reads(run->scene, path))
         return complain(out, (place){path}, "the scene reads this file; choose another name for the output");
+    if (!checkpoint_check_output(&run->keeper, path, out))
+        return false;
     sink *added = &run->sinks[run->sink_count++];
     if (!sink_open(added, path, request, out))
         return false;
@@ -58,6 +62,9 @@ static bool prepare(job *run, problem *out) {
         !simulation_create(run->scene, &options, &run->sim, out))
         return false;
 
+    if (!checkpoint_open(&run->keeper, args, run->scene, run->sim, out))
+        return false;
+
     const simulation_info *info = simulation_describe(run->sim);
     run->title = info->title ? info->title : args->operands[0];
     sink_request request = {info, run->title, flag_number(args, &every_flag, 0)};
@@ -70,9 +77,22 @@ static bool prepare(job *run, problem *out) {
     return true;
 }
 
+static void tell_of_interruption(const job *run, double time) {
+    problem note;
+    for (size_t i = 0; i < run->sink_count; i++) {
+        complain(&note, (place){run->sinks[i].path}, "written up to t = %.10g", time);
+        report(STATUS_DONE, &note);
+    }
+    complain(&note, (place){run->keeper.path}, "saved at t = %.10g; add --resume to go on", time);
+    report(STATUS_DONE, &note);
+}
+
 static bool perform(job *run, problem *out) {
     double seconds;
-    if (!drive(run->sim, run->sinks, run->sink_count, &seconds, out))
+    checkpoint *keeper = run->keeper.path ? &run->keeper : NULL;
+    if ((keeper && !checkpoint_begin(keeper, run->sim, out)) ||
+        !drive(run->sim, run->sinks, run->sink_count, keeper, &seconds, out) ||
+        (keeper && !checkpoint_write(keeper, run->sim, out)))
         return false;
     for (size_t i = 0; i < run->sink_count; i++)
         if (!sink_end(&run->sinks[i], out))
@@ -81,7 +101,10 @@ static bool perform(job *run, problem *out) {
         if (!sink_commit(&run->sinks[i], out))
             return false;
 
-    if (flag_given(run->args, &json_flag))
+    simulation_progress end = simulation_get_progress(run->sim);
+    if (!end.finished)
+        tell_of_interruption(run, end.time);
+    else if (flag_given(run->args, &json_flag))
         summary_write_json(stdout, run->sim, seconds);
     else if (!summary_write_text(run->stdout_taken ? stderr : stdout, run->sim, run->title, seconds))
         return complain(out, NOWHERE, "out of memory");
@@ -97,6 +120,8 @@ static exit_status run_scene(const arguments *args) {
     else if (!perform(&run, &found))
         status = report(STATUS_FAILED, &found);
 
+    if (status == STATUS_DONE && !simulation_get_progress(run.sim).finished)
+        ending_carry_out();
     for (size_t i = 0; i < run.sink_count; i++)
         sink_close(&run.sinks[i]);
     simulation_destroy(run.sim);
@@ -113,9 +138,10 @@ const command run_command = {
     .description =
         "Advances a scene, which is a YAML or JSON file, and prints a short summary. Flags override "
         "the scene's keys, and any number may be an expression such as 1/60 or 2*pi. A run that "
-        "fails or is interrupted leaves earlier files as they were.",
+        "fails, or is interrupted without --checkpoint, leaves earlier files as they were.",
     .flags = (const flag *const[]){&method_flag, &dt_flag, &duration_flag, &tolerance_flag, &set_flag,
-                                   &output_flag, &every_flag, &fps_flag, &threads_flag, &json_flag, NULL},
+                                   &output_flag, &every_flag, &fps_flag, &checkpoint_flag,
+                                   &checkpoint_every_flag, &resume_flag, &threads_flag, &json_flag, NULL},
     .examples =
         (const example[]){
             {"run scenes/kepler.yaml -o orbit.svg", "Draw an orbit and its energy drift."},
@@ -124,6 +150,8 @@ const command run_command = {
             {"run scenes/pendulum.yaml -o swing.csv --every 0.1",
              "Write the state at every tenth of a second."},
             {"run scenes/kepler.yaml --set G=1.5", "Change any key without editing the file."},
+            {"run scenes/kepler.yaml --checkpoint run.kdc",
+             "Save as it goes; after Ctrl-C or a crash, add --resume."},
             {0},
         },
     .run = run_scene,

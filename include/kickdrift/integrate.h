@@ -142,6 +142,22 @@ typedef struct kd_integrator_report {
 
 KD_API kd_integrator_report kd_integrator_get_report(const kd_integrator *integrator);
 
+/// How many bytes kd_integrator_save writes. It is the same throughout an integrator's life.
+KD_API size_t kd_integrator_snapshot_size(const kd_integrator *integrator);
+
+/// Writes the state, the report and all that the method remembers. `bytes` needs no alignment. If `room` is
+/// too small the call fails and writes no bytes. Either way `size`, which may be NULL, gets the size of the
+/// snapshot. It allocates nothing.
+KD_API kd_status kd_integrator_save(const kd_integrator *integrator, void *bytes, size_t room, size_t *size);
+
+/// An integrator made from the same def, on any host, then goes on bit for bit as the saved one would have.
+/// Your force's own data is yours to save. There is no last step to sample until it takes one.
+///
+/// A snapshot that is cut short or altered fails with KD_CODE_DAMAGED, one from a later release with
+/// KD_CODE_UNSUPPORTED, and one of another method, count or number of events with KD_CODE_INVALID. After any
+/// failure the integrator is as it was.
+KD_API kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, size_t size);
+
 /// An ensemble advances many independent systems held in your own arrays, a cache-sized block at a time.
 /// The callback sees one block, which `state->first` locates, and with threads it sees several at once.
 typedef struct kd_ensemble_def {

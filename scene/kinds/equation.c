@@ -323,5 +323,7 @@ const kind equation_kind = {
     .start = start,
     .release = release,
     .energy = energy,
+    .save = integrated_save,
+    .load = integrated_load,
     INTEGRATED_CALLS,
 };

@@ -106,5 +106,7 @@ const kind gravity_kind = {
     .start = start,
     .release = release,
     .energy = energy,
+    .save = integrated_save,
+    .load = integrated_load,
     INTEGRATED_CALLS,
 };

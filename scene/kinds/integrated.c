@@ -148,3 +148,22 @@ uint64_t integrated_hash(const void *self) {
     uint64_t hash = kd_hash_doubles(KD_HASH_START, state.position, state.count);
     return kd_hash_doubles(hash, state.velocity, state.count);
 }
+
+void integrated_save(const void *self, kd_writer *to) {
+    const integrated *run = self;
+    kd_put(to, &(uint64_t){run->finished}, sizeof(uint64_t));
+    size_t size = kd_integrator_snapshot_size(run->integrator);
+    void *room = kd_put_room(to, size);
+    if (room)
+        (void)kd_integrator_save(run->integrator, room, size, NULL); // it fails only for want of room
+}
+
+bool integrated_load(void *self, kd_reader *from, problem *out) {
+    integrated *run = self;
+    uint64_t finished;
+    if (!kind_get(from, &finished, sizeof finished, out))
+        return false;
+    run->finished = finished != 0;
+    kd_status status = kd_integrator_restore(run->integrator, from->bytes, from->left);
+    return !status || complain(out, NOWHERE, "%s", kd_status_message(status));
+}

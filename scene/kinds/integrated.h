@@ -34,6 +34,10 @@ simulation_progress integrated_progress(const void *self);
 bool integrated_sample(void *self, double time, frame *sampled, problem *out);
 uint64_t integrated_hash(const void *self);
 
+// The integrator's snapshot comes last, so a kind with more to save puts that first.
+void integrated_save(const void *self, kd_writer *to);
+bool integrated_load(void *self, kd_reader *from, problem *out);
+
 #define INTEGRATED_CALLS                                                                                     \
     .advance = integrated_advance, .progress = integrated_progress, .sample = integrated_sample,             \
     .hash = integrated_hash

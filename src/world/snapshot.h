@@ -1,16 +1,11 @@
 // The layout of a snapshot, which docs/snapshots.md describes.
 #pragma once
 
+#include "base/bytes.h"
 #include "world/state.h"
 
 #define KD_SNAPSHOT_MAGIC "kdworld"
 #define KD_SNAPSHOT_VERSION 1
-
-typedef struct kd_snapshot_header {
-    char magic[8];
-    uint64_t version;
-    uint64_t size; // of everything, with the checksum at the end
-} kd_snapshot_header;
 
 // Add a kind or a store to the last three. Sections come in the order of their tags.
 enum {
@@ -25,9 +20,6 @@ typedef struct kd_section {
     uint32_t record_size; // 0 for blobs, each of which follows its own size
     uint64_t count;
 } kd_section;
-
-// Any change within one aligned word of eight bytes changes it.
-uint64_t kd_snapshot_checksum(const unsigned char *bytes, size_t size);
 
 // Fails unless contents that came from outside are safe to use. Their `live` counts must be right.
 kd_status kd_check_contents(const kd_world *world);

@@ -188,6 +188,29 @@ static uint64_t hash(const void *self) {
     return kd_world_hash(((const world_scene *)self)->stage.world);
 }
 
+// The script keeps no state, so the world and the count of steps are all.
+static void save(const void *self, kd_writer *to) {
+    const world_scene *scene = self;
+    kd_put(to, &scene->run.played, sizeof scene->run.played);
+    size_t size = kd_world_snapshot_size(scene->stage.world);
+    void *room = kd_put_room(to, size);
+    if (room)
+        (void)kd_world_save(scene->stage.world, room, size, NULL); // it fails only for want of room
+}
+
+static bool load(void *self, kd_reader *from, problem *out) {
+    world_scene *scene = self;
+    if (!kind_get(from, &scene->run.played, sizeof scene->run.played, out))
+        return false;
+    if (scene->run.played > scene->run.frame_count)
+        return complain(out, NOWHERE, "the saved state lies past the end of the run");
+    kd_status status = kd_world_restore(scene->stage.world, from->bytes, from->left);
+    if (status)
+        return complain(out, NOWHERE, "%s", kd_status_message(status));
+    scene->side.played = scene->run.played;
+    return keep_snapshot(&scene->side, scene->stage.world, out);
+}
+
 const kind world_kind = {
     .table = {.name = "world",
               .doc =
@@ -205,4 +228,6 @@ const kind world_kind = {
     .draw = draw,
     .energy = energy,
     .hash = hash,
+    .save = save,
+    .load = load,
 };

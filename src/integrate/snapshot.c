@@ -1,0 +1,119 @@
+// An integrator to bytes and back. docs/snapshots.md describes the layout.
+#include "base/bytes.h"
+#include "base/status.h"
+#include "integrate/integrator.h"
+
+#define MAGIC "kdinteg"
+#define VERSION 1
+
+// What must match for a snapshot to fit.
+typedef struct shape {
+    uint64_t method, count, carry_count, event_count;
+} shape;
+
+typedef struct scalars {
+    uint64_t steps, rejected_steps, evaluations;
+    int64_t stop_event;
+    uint64_t has_force;
+    double time, time_error, dt, last_h;
+} scalars;
+
+static shape shape_of(const kd_integrator *integrator) {
+    const kd_stepper *stepper = &integrator->stepper;
+    kd_method method = 0;
+    while (kd_scheme_of(method) != stepper->scheme)
+        method++;
+    return (shape){method, stepper->count, stepper->carry_count, integrator->watch_count};
+}
+
+static void put_contents(kd_writer *out, const kd_integrator *integrator) {
+    const kd_point *now = integrator->now;
+    kd_integrator_report report = kd_integrator_get_report(integrator);
+    shape own = shape_of(integrator);
+    scalars saved = {
+        report.steps, report.rejected_steps,  report.evaluations, report.stop_event, now->has_force,
+        now->time,    integrator->time_error, report.dt,          now->last_h};
+    kd_put(out, &own, sizeof own);
+    kd_put(out, &saved, sizeof saved);
+
+    size_t size = integrator->stepper.count * sizeof(double);
+    kd_put(out, now->x, size);
+    kd_put(out, now->v, size);
+    kd_put(out, now->x_error, size);
+    kd_put(out, now->v_error, size);
+    void *force = kd_put_room(out, size);
+    if (force && now->has_force)
+        memcpy(force, now->a, size);
+    else if (force)
+        memset(force, 0, size); // so that equal states give equal bytes
+    kd_put(out, now->carry, integrator->stepper.carry_count * sizeof(double));
+    for (size_t i = 0; i < integrator->watch_count; i++)
+        kd_put(out, &integrator->watches[i].value, sizeof(double));
+}
+
+size_t kd_integrator_snapshot_size(const kd_integrator *integrator) {
+    if (!integrator)
+        return 0;
+    kd_writer counter = {0};
+    put_contents(&counter, integrator);
+    return KD_ENVELOPE_SIZE + counter.size;
+}
+
+kd_status kd_integrator_save(const kd_integrator *integrator, void *bytes, size_t room, size_t *size) {
+    KD_REQUIRE(integrator, "integrator must not be NULL");
+    kd_snapshot_header header = {MAGIC, VERSION, kd_integrator_snapshot_size(integrator)};
+    if (size)
+        *size = (size_t)header.size;
+    KD_REQUIRE(bytes && room >= header.size, "bytes must have room for kd_integrator_snapshot_size");
+    kd_writer out = {bytes, 0};
+    kd_put(&out, &header, sizeof header);
+    put_contents(&out, integrator);
+    kd_put_checksum(&out);
+    return KD_OK;
+}
+
+static void get_arrays(kd_reader *in, kd_integrator *integrator) {
+    kd_point *now = integrator->now;
+    size_t size = integrator->stepper.count * sizeof(double);
+    kd_get(in, now->x, size);
+    kd_get(in, now->v, size);
+    kd_get(in, now->x_error, size);
+    kd_get(in, now->v_error, size);
+    kd_get(in, now->a, size);
+    kd_get(in, now->carry, integrator->stepper.carry_count * sizeof(double));
+    for (size_t i = 0; i < integrator->watch_count; i++)
+        kd_get(in, &integrator->watches[i].value, sizeof(double));
+}
+
+static bool is_possible(const scalars *saved, const kd_integrator *integrator) {
+    bool has_step = saved->dt > 0 || (saved->dt == 0 && integrator->stepper.scheme->info.adaptive);
+    return has_step && isfinite(saved->dt) && isfinite(saved->time) && isfinite(saved->time_error) &&
+           saved->stop_event >= -1 && saved->stop_event < (int64_t)integrator->watch_count;
+}
+
+kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, size_t size) {
+    KD_REQUIRE(integrator && bytes, "integrator and bytes must not be NULL");
+    kd_reader in = {bytes, size};
+    KD_TRY(kd_envelope_status(kd_open_envelope(&in, MAGIC, VERSION)));
+    shape own = shape_of(integrator), found = own;
+    scalars saved;
+    bool is_whole = kd_get(&in, &found, sizeof found) && kd_get(&in, &saved, sizeof saved);
+    KD_REQUIRE(memcmp(&found, &own, sizeof own) == 0,
+               "the snapshot must be of an integrator with the same method, count and event_count");
+    if (!is_whole || size != kd_integrator_snapshot_size(integrator) || !is_possible(&saved, integrator))
+        KD_FAIL(KD_CODE_DAMAGED, "the snapshot is damaged: no integrator could be in its state");
+
+    get_arrays(&in, integrator);
+    integrator->now->time = saved.time;
+    integrator->now->last_h = saved.last_h;
+    integrator->now->has_force = saved.has_force != 0;
+    integrator->time_error = saved.time_error;
+    integrator->last_h = 0;
+    integrator->stepper.evaluations = saved.evaluations;
+    integrator->report = (kd_integrator_report){.steps = saved.steps,
+                                                .rejected_steps = saved.rejected_steps,
+                                                .dt = saved.dt,
+                                                .stop_event = (ptrdiff_t)saved.stop_event,
+                                                .failed_coordinate = -1};
+    return KD_OK;
+}
