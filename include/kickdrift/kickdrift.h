@@ -8,6 +8,7 @@
 #include "emitter.h"
 #include "gravity.h"
 #include "integrate.h"
+#include "kepler.h"
 #include "math.h"
 #include "spring.h"
 #include "vector.h"

@@ -21,3 +21,10 @@
 
 // Moves a body along any conic by any step, for mu >= 0. At the centre the state becomes NaN.
 void kd_kepler_long_step(double mu, double dt, double x[3], double v[3]);
+
+typedef struct kd_kepler_kernels {
+    // Three doubles a body. A body whose new state is not finite keeps its old one, and makes this false.
+    bool (*step)(double mu, double dt, size_t count, double *positions, double *velocities);
+} kd_kepler_kernels;
+
+KD_WIDE_DECLARE(kd_kepler_kernels, kd_kepler_table);

@@ -34,17 +34,20 @@ static double inverse_sinh(double value) {
     return copysign(kd_log1p(size + rest), value);
 }
 
-kd_conic kd_conic_through(double mu, const double x[3], const double v[3], double *anomaly) {
+double kd_conic_invert(double beta, double g0, double g1) {
+    if (beta == 0)
+        return g1;
+    double root = sqrt(fabs(beta));
+    return (beta > 0 ? kd_atan2(root * g1, g0) : inverse_sinh(root * g1)) / root;
+}
+
+static kd_conic conic_through(double mu, const double x[3], const double v[3], double *anomaly) {
     double spin[3];
     d3_cross(x, v, spin);
     double r = sqrt(d3_dot(x, x)), v2 = d3_dot(v, v), h2 = d3_dot(spin, spin), beta = 2 * mu / r - v2;
     double eta = d3_dot(x, v), zeta = r * v2 - mu; // mu e G1 and mu e G0
-    double root = sqrt(fabs(beta));
     double mu_e = sqrt(beta > 0 ? zeta * zeta + beta * eta * eta : mu * mu - beta * h2);
-    if (beta > 0)
-        *anomaly = kd_atan2(root * eta, zeta) / root;
-    else
-        *anomaly = beta == 0 ? eta / mu : inverse_sinh(root * eta / mu_e) / root;
+    *anomaly = mu_e > 0 ? kd_conic_invert(beta, zeta / mu_e, eta / mu_e) : 0;
     return (kd_conic){mu, beta, sqrt(h2), mu_e, h2 / (mu + mu_e)};
 }
 
@@ -95,7 +98,7 @@ void kd_kepler_long_step(double mu, double dt, double x[3], double v[3]) {
         return;
     }
     double start, spin[3], ahead[3];
-    kd_conic conic = kd_conic_through(mu, x, v, &start);
+    kd_conic conic = conic_through(mu, x, v, &start);
     kd_planar from = kd_conic_at(&conic, start);
     kd_planar to = kd_conic_at(&conic, kd_conic_anomaly(&conic, kd_conic_time(&conic, start) + dt));
 
