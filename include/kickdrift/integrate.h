@@ -23,6 +23,7 @@ typedef enum kd_method {
     KD_DOPRI5,
     KD_DOP853,
     KD_RKN12,
+    KD_GAUSS_RADAU15, ///< It iterates, so its counts of evaluations are typical ones.
 } kd_method;
 
 typedef struct kd_method_info {
@@ -93,6 +94,8 @@ typedef struct kd_integrator_def {
 
     /// Adaptive methods keep each step's error near tolerance * (1 + |value|), as a root mean square over
     /// positions and velocities. From 1e-16 to 1; default 1e-9.
+    /// KD_GAUSS_RADAU15 instead keeps the last term of each force's polynomial over a step near tolerance *
+    /// |force|, which has no units. The error is far smaller: at the default it is below rounding.
     double tolerance;
     double max_dt; ///< The longest adaptive step, lest it leap a brief force or event. 0 means no limit.
 

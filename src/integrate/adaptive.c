@@ -1,12 +1,18 @@
-// Step control and dense output for embedded Runge-Kutta pairs, after Hairer, Norsett and Wanner,
+// Step control, and dense output for embedded Runge-Kutta pairs, after Hairer, Norsett and Wanner,
 // Solving Ordinary Differential Equations I, sections II.4, II.6 and II.10.
 #include "base/status.h"
 #include "integrate/integrator.h"
+#include "integrate/radau.h"
 #include "kickdrift/math.h"
 
 #define SAFETY 0.9
+#define RADAU_SAFETY 0.65 // KD_RADAU_MOST_EXCESS^(-1/7)
 #define MOST_SHRINK 0.2
 #define MOST_GROWTH 6.0
+
+static bool is_radau(const kd_integrator *integrator) {
+    return integrator->stepper.scheme->family == KD_FAMILY_RADAU;
+}
 
 static double larger(double a, double b) {
     return a > b ? a : b;
@@ -65,9 +71,11 @@ static double try_step(kd_integrator *integrator, double h) {
     kd_point *to = integrator->before;
     if (!stepper->step(stepper, integrator->now, to, h))
         return NAN;
-    stepper->stage_force[tableau->stages] = kd_force_at(stepper, to);
-    if (kd_first_not_finite(to->a, stepper->count) >= 0)
+    if (kd_first_not_finite(kd_force_at(stepper, to), stepper->count) >= 0)
         return NAN;
+    if (is_radau(integrator))
+        return stepper->radau->excess(stepper, to, integrator->tolerance) / KD_RADAU_MOST_EXCESS;
+    stepper->stage_force[tableau->stages] = to->a;
 
     // With two estimates, of orders 5 and 3, this quotient falls as the 8th power of the step.
     double rough = tableau->error_rows > 1 ? mean_square_error(integrator, 1, h) : 0;
@@ -75,6 +83,10 @@ static double try_step(kd_integrator *integrator, double h) {
     if (isinf(fine + rough))
         return INFINITY;
     return fine == 0 ? 0 : fine / sqrt(fine + 0.01 * rough) / integrator->tolerance;
+}
+
+static double share_of_error(const kd_integrator *integrator, size_t i) {
+    return is_radau(integrator) ? integrator->stepper.dx[i] : coordinate_error(integrator, i);
 }
 
 static kd_status give_up(kd_integrator *integrator, double h, double error) {
@@ -85,7 +97,7 @@ static kd_status give_up(kd_integrator *integrator, double h, double error) {
     }
     size_t worst = 0;
     for (size_t i = 1; i < integrator->stepper.count; i++)
-        if (coordinate_error(integrator, i) > coordinate_error(integrator, worst))
+        if (share_of_error(integrator, i) > share_of_error(integrator, worst))
             worst = i;
     integrator->report.failed_coordinate = (ptrdiff_t)worst;
     KD_FAIL(KD_CODE_STEP_COLLAPSED,
@@ -94,7 +106,8 @@ static kd_status give_up(kd_integrator *integrator, double h, double error) {
 
 kd_status kd_adaptive_step(kd_integrator *integrator, double until) {
     double start = integrator->now->time, shortest = kd_time_grain(start);
-    int order = integrator->stepper.scheme->info.order;
+    int order = is_radau(integrator) ? KD_RADAU_NODES - 1 : integrator->stepper.scheme->info.order;
+    double safety = is_radau(integrator) ? RADAU_SAFETY : SAFETY;
     double dt = integrator->report.dt > 0 ? integrator->report.dt : first_dt(integrator);
     for (double most_growth = MOST_GROWTH;; most_growth = 1) {
         dt = larger(smaller(dt, integrator->max_dt), shortest);
@@ -106,7 +119,7 @@ kd_status kd_adaptive_step(kd_integrator *integrator, double until) {
         integrator->before->time = end;
 
         double error = try_step(integrator, h);
-        double factor = error == 0 ? most_growth : larger(SAFETY / root(error, order), MOST_SHRINK);
+        double factor = error == 0 ? most_growth : larger(safety / root(error, order), MOST_SHRINK);
         double next_dt = fabs(h) * smaller(factor, most_growth);
         if (error <= 1) {
             // A step that was cut short says little against the longer one.
@@ -140,6 +153,8 @@ bool kd_dense_output(kd_integrator *integrator, double time) {
     const kd_tableau *tableau = stepper->scheme->tableau;
     const kd_point *from = integrator->before;
     double h = integrator->last_h, s = (time - from->time) / h;
+    if (is_radau(integrator))
+        return stepper->radau->sample(stepper, from, integrator->now, h, s, integrator->aside);
     if (!integrator->has_dense_stages)
         stepper->runge_kutta->stages(stepper, from, tableau->stages + 1, tableau->rows, h);
     integrator->has_dense_stages = true;

@@ -153,7 +153,7 @@ bool kd_interpolate(kd_integrator *integrator, double time) {
     integrator->aside->time = time;
     const kd_tableau *tableau = stepper->scheme->tableau;
     bool finite =
-        tableau && tableau->dense_rows > 0
+        stepper->scheme->family == KD_FAMILY_RADAU || (tableau && tableau->dense_rows > 0)
             ? kd_dense_output(integrator, time)
             : stepper->step(stepper, integrator->before, integrator->aside, time - integrator->before->time);
     stepper->evaluations = evaluations;

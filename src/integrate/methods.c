@@ -1,6 +1,7 @@
 // The catalogue of methods.
 #include "base/memory.h"
 #include "base/status.h"
+#include "integrate/radau.h"
 #include "integrate/scheme.h"
 
 #define RUNGE_KUTTA(table) .family = KD_FAMILY_RUNGE_KUTTA, .tableau = &(table)
@@ -54,6 +55,9 @@ static const kd_scheme schemes[] = {
     [KD_RKN12] = {
         {"rkn12", "the quickest way to many digits, if no force uses velocity", 12, 17, 0, .adaptive = true},
         RUNGE_KUTTA(kd_rkn12_tableau)},
+    [KD_GAUSS_RADAU15] = {
+        {"gauss-radau15", "accurate to rounding through close encounters, in any units", 15, 15, 29, .adaptive = true},
+        .family = KD_FAMILY_RADAU, .carry_arrays = KD_RADAU_NODES},
 };
 // clang-format on
 

@@ -36,6 +36,7 @@ typedef enum kd_family {
     KD_FAMILY_RUNGE_KUTTA,
     KD_FAMILY_SPLITTING,
     KD_FAMILY_STORMER,
+    KD_FAMILY_RADAU,
 } kd_family;
 
 typedef struct kd_scheme {

@@ -3,6 +3,7 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "integrate/radau.h"
 
 #include <string.h>
 
@@ -49,6 +50,7 @@ static void choose_kernels(kd_stepper *stepper, kd_simd simd) {
     const kd_splitting_kernels *splitting = KD_WIDE_SELECT(kd_splitting_steps, simd);
     const kd_stormer_kernels *stormer = KD_WIDE_SELECT(kd_stormer, simd);
     stepper->runge_kutta = KD_WIDE_SELECT(kd_runge_kutta, simd);
+    stepper->radau = KD_WIDE_SELECT(kd_radau, simd);
     // A method of first order has no order to lose.
     bool tracks_velocity = !stepper->ignores_velocity && stepper->scheme->info.order > 1;
     switch (stepper->scheme->family) {
@@ -56,6 +58,7 @@ static void choose_kernels(kd_stepper *stepper, kd_simd simd) {
     case KD_FAMILY_SPLITTING:
         stepper->step = tracks_velocity ? splitting->step_with_velocity : splitting->step;
         break;
+    case KD_FAMILY_RADAU: stepper->step = stepper->radau->step; break;
     case KD_FAMILY_STORMER: stepper->step = stormer->step; break;
     }
 }
@@ -77,6 +80,8 @@ static size_t list_arrays(kd_stepper *stepper, const kd_stepper_def *def, double
     for (int row = 1; tableau && row < tableau->rows; row++)
         if (row != tableau->stages)
             places[count++] = &stepper->stage_force[row];
+    for (int node = 1; stepper->scheme->family == KD_FAMILY_RADAU && node < KD_RADAU_NODES; node++)
+        places[count++] = &stepper->stage_force[node];
     return count;
 }
 
@@ -104,11 +109,12 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
     size_t arrays = list_arrays(stepper, def, places);
     const kd_tableau *tableau = stepper->scheme->tableau;
     size_t blends = tableau ? (size_t)(tableau->rows + tableau->error_rows) : 0;
+    bool is_radau = stepper->scheme->family == KD_FAMILY_RADAU;
+    size_t table_bytes = is_radau ? sizeof(kd_radau_tables) : blends * sizeof(kd_blend);
     stepper->stride = stride;
     stepper->carry_count = (size_t)stepper->scheme->carry_arrays * stride;
     size_t numbers = arrays * stride + (size_t)def->point_count * stepper->carry_count;
-    double *block =
-        kd_allocate(&def->host->allocator, 1, numbers * sizeof(double) + blends * sizeof(kd_blend));
+    double *block = kd_allocate(&def->host->allocator, 1, numbers * sizeof(double) + table_bytes);
     if (!block)
         return kd_out_of_memory();
 
@@ -119,6 +125,11 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
     stepper->rows = (kd_blend *)(block + numbers);
     if (tableau)
         prepare_blends(stepper, tableau);
+    if (is_radau) {
+        kd_radau_tables *tables = (kd_radau_tables *)(block + numbers);
+        kd_radau_prepare(tables);
+        stepper->radau_tables = tables;
+    }
     *memory = block;
     return KD_OK;
 }

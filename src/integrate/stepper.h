@@ -42,6 +42,8 @@ struct kd_stepper {
     const kd_scheme *scheme;
     kd_step_fn *step;
     const struct kd_runge_kutta_kernels *runge_kutta;
+    const struct kd_radau_kernels *radau;
+    const struct kd_radau_tables *radau_tables;
 
     kd_acceleration_fn *force;
     void *user;

@@ -72,7 +72,9 @@ static void repulsion(const kd_state *state, double *a, void *user) {
 }
 
 TEST(a_trial_that_meets_nan_is_tried_again) {
-    for (kd_method method = KD_DOPRI5; method <= KD_RKN12; method++) {
+    FOR_EACH_METHOD (method) {
+        if (!kd_method_describe(method)->adaptive)
+            continue;
         kd_integrator_def def = oscillator_def(method, 100);
         def.acceleration = repulsion;
         def.velocity = (double[]){-3};

@@ -23,6 +23,8 @@ static void expect_order(system_fn *system, error_fn *error, bool uneven) {
         const kd_method_info *info = kd_method_describe(method);
         if (system == dragged_def && info->evaluations_with_velocity == 0)
             continue;
+        if (method == KD_GAUSS_RADAU15) // at rounding from the first; test_radau.c has its order
+            continue;
         double seen = 0, coarse = error_after(system, error, method, 4, uneven);
         for (int steps = 8; steps <= 4096; steps *= 2) {
             double fine = error_after(system, error, method, steps, uneven);
@@ -73,6 +75,8 @@ static uint64_t evaluations_of_a_later_step(kd_integrator_def def) {
 TEST(a_step_costs_what_is_stated) {
     FOR_EACH_METHOD (method) {
         const kd_method_info *info = kd_method_describe(method);
+        if (method == KD_GAUSS_RADAU15) // test_radau.c has its mean cost
+            continue;
         ck_assert_uint_eq(evaluations_of_a_later_step(kepler_def(method, 0.01)), info->evaluations);
         if (info->evaluations_with_velocity > 0)
             ck_assert_uint_eq(evaluations_of_a_later_step(dragged_def(method, 0.01)),

@@ -52,6 +52,10 @@ const notes: Record<string, Note> = {
   dopri5: { title: "Dormand–Prince 5", rule: embedded(5) },
   dop853: { title: "Dormand–Prince 8", rule: embedded(8) },
   rkn12: { title: "Nyström 12", rule: embedded(12) },
+  "gauss-radau15": {
+    title: "Gauss–Radau 15",
+    rule: "fit a polynomial to a at 8 times\nintegrate it, and fit again\nchoose dt from its last term",
+  },
 };
 
 export const titleOf = (method: MethodInfo): string => notes[method.name]?.title ?? method.name;
