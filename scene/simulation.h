@@ -71,6 +71,8 @@ typedef struct simulation_progress {
     uint64_t tallies[MAX_TALLIES];
     bool finished;   // at the duration, or earlier where the scene says when to stop; advancing does no more
     uint64_t frames; // of the display, if the options gave its rate
+    const char *stopped_by;      // "collision" or "escape" if one ended the run, else NULL
+    const char *stopped_rows[2]; // the names of those it befell; the second may be NULL
 } simulation_progress;
 
 simulation_progress simulation_get_progress(const simulation *sim);

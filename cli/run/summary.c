@@ -37,6 +37,10 @@ bool summary_write_text(FILE *file, simulation *sim, const char *title, double s
     table_add(labelled(grid, "method"), STYLE_PLAIN, "%s", stepping);
     table_add(labelled(grid, "time"), STYLE_PLAIN, "%.12g%s", end.time,
               end.time == info->duration ? "" : " (stopped early)");
+    if (end.stopped_by)
+        table_add(labelled(grid, "stopped by"), STYLE_PLAIN, "the %s of %s%s%s", end.stopped_by,
+                  end.stopped_rows[0], end.stopped_rows[1] ? " and " : "",
+                  end.stopped_rows[1] ? end.stopped_rows[1] : "");
     table_add(labelled(grid, "steps"), STYLE_PLAIN, "%" PRIu64, end.steps);
     if (info->fps > 0)
         table_add(labelled(grid, "frames"), STYLE_PLAIN, "%" PRIu64 " at %g Hz", end.frames, info->fps);
@@ -68,6 +72,13 @@ void summary_write_json(FILE *file, simulation *sim, double seconds) {
     else
         json_number(&writer, "dt", info->dt);
     json_number(&writer, "time", end.time);
+    if (end.stopped_by) {
+        json_text(&writer, "stopped_by", end.stopped_by);
+        json_begin_list(&writer, "stopped_bodies");
+        for (int i = 0; i < 2 && end.stopped_rows[i]; i++)
+            json_text(&writer, NULL, end.stopped_rows[i]);
+        json_end_list(&writer);
+    }
     json_count(&writer, "steps", end.steps);
     if (info->fps > 0) {
         json_number(&writer, "fps", info->fps);

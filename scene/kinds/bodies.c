@@ -14,6 +14,8 @@ static const key keys[] = {
     {KEY(body, position, KEY_VECTOR), .required = true, .doc = "Where it starts."},
     {KEY(body, velocity, KEY_VECTOR), .fallback = "[0, 0, 0]", .doc = "Its velocity at the start."},
     {KEY(body, fixed, KEY_BOOLEAN), .fallback = "false", .doc = "A fixed body pulls, and never moves."},
+    {KEY(body, radius, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
+     .doc = "Its size, for `collisions`. A table may have this column too."},
     {0},
 };
 
@@ -31,6 +33,7 @@ static const key columns[] = {
     {"vy", KEY_NUMBER, offsetof(body, velocity.at[1])},
     {"vz", KEY_NUMBER, offsetof(body, velocity.at[2])},
     {KEY(body, fixed, KEY_BOOLEAN)},
+    {KEY(body, radius, KEY_NUMBER), .range = AT_LEAST(0)},
     {0},
 };
 

@@ -5,7 +5,7 @@
 
 typedef struct body {
     const char *name; // lasts as long as the simulation
-    double mass;
+    double mass, radius;
     key_vector position, velocity;
     bool fixed;
     place where;

@@ -2,6 +2,7 @@
 #include "kickdrift/gravity.h"
 
 #include "scene/kinds/bodies.h"
+#include "scene/kinds/encounters.h"
 #include "scene/kinds/integrated.h"
 
 #include <math.h>
@@ -11,6 +12,8 @@ typedef struct gravity_keys {
     double G, softening;
     int forces;
     key_list bodies;
+    int collisions;
+    escape_keys escape;
 } gravity_keys;
 
 typedef struct gravity_scene {
@@ -31,6 +34,10 @@ static const key keys[] = {
      .doc = "Plummer's length: the potential is `-G m / sqrt(r^2 + softening^2)`."},
     {KEY(gravity_keys, forces, KEY_CHOICE), .choice = forces_name, .fallback = "direct",
      .doc = "How forces are summed; `direct` takes every pair."},
+    {KEY(gravity_keys, collisions, KEY_CHOICE), .choice = collisions_name, .fallback = "none",
+     .doc = "When two bodies touch, end the run, or merge them into the heavier or fixed one. A merge keeps "
+            "mass, momentum and volume; the energy that it loses shows in the drift."},
+    {KEY(gravity_keys, escape, KEY_MAP), .table = &escape_table, .doc = "Watches for bodies that leave."},
     {0},
 };
 
@@ -66,8 +73,23 @@ static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const bod
     def.constant = given->G;
     def.softening = given->softening;
     def.host = setup->options->host;
+    def.collisions = (kd_collisions)given->collisions;
+    def.escape_distance = given->escape.distance;
+    def.escapes = (kd_escapes)given->escape.action;
+    if (!encounters_complete_def(&def, setup, bodies, out))
+        return false;
     kd_status status = kd_gravity_create(&def, &scene->gravity);
     return !status || complain(out, setup->root->where, "%s", kd_status_message(status));
+}
+
+static bool watch_encounters(gravity_scene *scene, const kind_setup *setup, simulation_info *info,
+                             problem *out) {
+    if (!kd_gravity_get_bodies(scene->gravity))
+        return true;
+    encounters_name_tallies(info);
+    scene->run.encounters = scene->gravity;
+    scene->run.present = kind_take(setup, scene->run.row_count, sizeof *scene->run.present, out);
+    return scene->run.present != NULL;
 }
 
 static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
@@ -77,7 +99,7 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
     body_list bodies = {0};
     bool taken = bodies_read(setup, &given->bodies, &bodies, out) &&
                  (given->softening > 0 || bodies_check_apart(&bodies, out)) &&
-                 take_bodies(scene, setup, &bodies, out);
+                 take_bodies(scene, setup, &bodies, out) && watch_encounters(scene, setup, info, out);
     bodies_release(&bodies);
     return taken && integrated_start(&scene->run, setup, kd_gravity_system(scene->gravity), info, out);
 }

@@ -1,6 +1,7 @@
 #include "scene/kinds/integrated.h"
 
 #include "base/hash.h"
+#include "scene/kinds/encounters.h"
 
 static const char *method_name(int index) {
     const kd_method_info *method = kd_method_describe((kd_method)index);
@@ -108,11 +109,13 @@ bool integrated_advance(void *self, double time, uint64_t max_steps, problem *ou
     integrated *run = self;
     double now = kd_integrator_state(run->integrator).time;
     for (; max_steps > 0 && now < time && !run->finished; max_steps--) {
-        kd_status status = kd_integrator_step(run->integrator, run->duration);
+        kd_status status = run->encounters ? kd_gravity_step(run->encounters, run->integrator, run->duration)
+                                           : kd_integrator_step(run->integrator, run->duration);
         if (status)
             return report_failure(run, status, out);
         now = kd_integrator_state(run->integrator).time;
         run->finished = now >= run->duration ||
+                        (run->encounters && kd_gravity_get_report(run->encounters).stopped) ||
                         (run->watches_events && kd_integrator_get_report(run->integrator).stop_event >= 0);
     }
     return true;
@@ -121,10 +124,13 @@ bool integrated_advance(void *self, double time, uint64_t max_steps, problem *ou
 simulation_progress integrated_progress(const void *self) {
     const integrated *run = self;
     kd_integrator_report report = kd_integrator_get_report(run->integrator);
-    return (simulation_progress){.time = kd_integrator_state(run->integrator).time,
-                                 .steps = report.steps,
-                                 .evaluations = report.evaluations,
-                                 .finished = run->finished};
+    simulation_progress now = {.time = kd_integrator_state(run->integrator).time,
+                               .steps = report.steps,
+                               .evaluations = report.evaluations,
+                               .finished = run->finished};
+    if (run->encounters)
+        encounters_tell(run->encounters, run->rows, &now);
+    return now;
 }
 
 bool integrated_sample(void *self, double time, frame *sampled, problem *out) {
@@ -139,6 +145,8 @@ bool integrated_sample(void *self, double time, frame *sampled, problem *out) {
             run->rows[i].velocity[axis] = state.velocity[coordinate];
         }
     *sampled = (frame){time, run->rows, run->row_count};
+    if (run->encounters)
+        encounters_drop_gone(run->encounters, run->present, sampled);
     return true;
 }
 

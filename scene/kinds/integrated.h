@@ -2,6 +2,7 @@
 // `integrated`, and its keys with `integrated_keys`.
 #pragma once
 
+#include "kickdrift/gravity.h"
 #include "scene/kind.h"
 
 typedef struct integrated_keys {
@@ -16,8 +17,10 @@ typedef struct integrated {
     // The kind fills these in. Row i has the coordinates from i * stride on.
     frame_row *rows;
     size_t row_count, stride;
-    const char *row_noun; // "body"
-    const char *advice;   // what to try after a failed step
+    const char *row_noun;   // "body"
+    const char *advice;     // what to try after a failed step
+    kd_gravity *encounters; // takes the steps, if the scene has collisions or escapes
+    frame_row *present;     // then, room for the rows that are not gone
 
     kd_integrator *integrator;
     double duration;
