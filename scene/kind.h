@@ -55,7 +55,8 @@ extern const kind gravity_kind, equation_kind, spring_kind, emitter_kind, world_
 // Refuses a run of fixed steps that could never finish.
 bool kind_check_step_count(const kind_setup *setup, double duration, double dt, problem *out);
 
-// For `load`: kd_get, with a complaint.
+// For `load`: the library's verdict, and kd_get, with a complaint.
+bool kind_check_loaded(kd_status status, problem *out);
 bool kind_get(kd_reader *from, void *data, size_t size, problem *out);
 
 // Zeroed memory that lasts as long as the simulation, or NULL with a complaint.

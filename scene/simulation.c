@@ -192,6 +192,10 @@ uint64_t simulation_hash(const simulation *sim) {
     return sim->kind->hash(sim->state);
 }
 
+bool kind_check_loaded(kd_status status, problem *out) {
+    return !status || complain(out, NOWHERE, "%s", kd_status_message(status));
+}
+
 bool kind_get(kd_reader *from, void *data, size_t size, problem *out) {
     return kd_get(from, data, size) || complain(out, NOWHERE, "the saved state is too short");
 }

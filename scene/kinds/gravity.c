@@ -4,6 +4,7 @@
 #include "scene/kinds/bodies.h"
 #include "scene/kinds/encounters.h"
 #include "scene/kinds/integrated.h"
+#include "scene/kinds/saved_bodies.h"
 
 #include <math.h>
 
@@ -118,6 +119,16 @@ static double energy(void *self) {
     return kd_gravity_energy(scene->gravity, &state, &total) ? NAN : total;
 }
 
+static void save(const void *self, kd_writer *to) {
+    const gravity_scene *scene = self;
+    saved_bodies_save(scene->gravity, &scene->run, to);
+}
+
+static bool load(void *self, kd_reader *from, problem *out) {
+    gravity_scene *scene = self;
+    return saved_bodies_load(scene->gravity, &scene->run, from, out);
+}
+
 const kind gravity_kind = {
     .table = {.name = "gravity",
               .doc = "Point masses under Newton's gravity.",
@@ -128,7 +139,7 @@ const kind gravity_kind = {
     .start = start,
     .release = release,
     .energy = energy,
-    .save = integrated_save,
-    .load = integrated_load,
+    .save = save,
+    .load = load,
     INTEGRATED_CALLS,
 };

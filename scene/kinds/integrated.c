@@ -172,6 +172,5 @@ bool integrated_load(void *self, kd_reader *from, problem *out) {
     if (!kind_get(from, &finished, sizeof finished, out))
         return false;
     run->finished = finished != 0;
-    kd_status status = kd_integrator_restore(run->integrator, from->bytes, from->left);
-    return !status || complain(out, NOWHERE, "%s", kd_status_message(status));
+    return kind_check_loaded(kd_integrator_restore(run->integrator, from->bytes, from->left), out);
 }

@@ -204,9 +204,8 @@ static bool load(void *self, kd_reader *from, problem *out) {
         return false;
     if (scene->run.played > scene->run.frame_count)
         return complain(out, NOWHERE, "the saved state lies past the end of the run");
-    kd_status status = kd_world_restore(scene->stage.world, from->bytes, from->left);
-    if (status)
-        return complain(out, NOWHERE, "%s", kd_status_message(status));
+    if (!kind_check_loaded(kd_world_restore(scene->stage.world, from->bytes, from->left), out))
+        return false;
     scene->side.played = scene->run.played;
     return keep_snapshot(&scene->side, scene->stage.world, out);
 }
