@@ -18,7 +18,7 @@ set_target_properties(kickdrift_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJ
 function(add_peer name source)
   string(TOUPPER BENCH_HAS_${name} found)
   add_library(peer_${name} STATIC peers/${source})
-  target_include_directories(peer_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(peer_${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(peer_${name} PRIVATE ${tuning} $<$<BOOL:${KICKDRIFT_HAS_NATIVE}>:-fno-math-errno>)
   target_compile_definitions(peer_${name} PUBLIC ${found})
   target_link_libraries(peer_${name} PRIVATE ${ARGN})

@@ -42,6 +42,7 @@ kd_allocator bench_counting_allocator(size_t *bytes);
 void bench_gravity(void);
 void bench_oscillators(void);
 void bench_kepler(void);
+void bench_radau(void);
 void bench_springs(void);
 void bench_particles(void);
 void bench_chain(void);

@@ -10,10 +10,12 @@ typedef struct benchmark {
 } benchmark;
 
 static const benchmark benchmarks[] = {
-    {"gravity", bench_gravity}, {"oscillators", bench_oscillators}, {"kepler", bench_kepler},
-    {"springs", bench_springs}, {"particles", bench_particles},     {"chain", bench_chain},
-    {"cloth", bench_cloth},     {"scaling", bench_scaling},         {"triangles", bench_triangles},
-    {"discs", bench_discs},
+    {"gravity", bench_gravity},     {"oscillators", bench_oscillators},
+    {"kepler", bench_kepler},       {"springs", bench_springs},
+    {"particles", bench_particles}, {"chain", bench_chain},
+    {"cloth", bench_cloth},         {"scaling", bench_scaling},
+    {"triangles", bench_triangles}, {"discs", bench_discs},
+    {"radau", bench_radau},
 };
 
 static const benchmark *find_benchmark(const char *name) {

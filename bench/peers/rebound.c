@@ -1,6 +1,8 @@
+#include "bench/outer_system.h"
 #include "bench/problems.h"
 
 #include <rebound.h>
+#include <string.h>
 
 void rebound_open(cluster *bodies) {
     struct reb_simulation *simulation = reb_simulation_create();
@@ -28,4 +30,39 @@ void rebound_read(cluster *bodies) {
 
 void rebound_close(cluster *bodies) {
     reb_simulation_free(bodies->solver);
+}
+
+static struct reb_simulation *open_outer(const outer_state *start) {
+    struct reb_simulation *simulation = reb_simulation_create();
+    simulation->G = OUTER_G;
+    simulation->exact_finish_time = 0; // which spares it a short step at each look
+    for (size_t i = 0; i < OUTER_BODIES; i++) {
+        const double *x = start->position + 3 * i, *v = start->velocity + 3 * i;
+        reb_simulation_add(
+            simulation,
+            (struct reb_particle){
+                .x = x[0], .y = x[1], .z = x[2], .vx = v[0], .vy = v[1], .vz = v[2], .m = outer_masses[i]});
+    }
+    return simulation;
+}
+
+static void finish_outer(struct reb_simulation *simulation, outer_run *run) {
+    for (int look = 1; look <= OUTER_LOOKS; look++) {
+        reb_simulation_integrate(simulation, look * OUTER_DAYS_A_LOOK);
+        for (size_t i = 0; i < OUTER_BODIES; i++) {
+            const struct reb_particle *body = &simulation->particles[i];
+            const double x[] = {body->x, body->y, body->z}, v[] = {body->vx, body->vy, body->vz};
+            memcpy(run->seen[look].position + 3 * i, x, sizeof x);
+            memcpy(run->seen[look].velocity + 3 * i, v, sizeof v);
+        }
+    }
+    reb_simulation_free(simulation);
+}
+
+void rebound_outer_ias15(void *context) {
+    outer_run *run = context;
+    struct reb_simulation *simulation = open_outer(&run->seen[0]);
+    struct reb_integrator_ias15_state *ias15 = reb_simulation_set_integrator(simulation, "ias15");
+    ias15->epsilon = run->setting;
+    finish_outer(simulation, run);
 }
