@@ -14,6 +14,7 @@ typedef struct page {
     reference_write_fn *write;
     void *context;
     const key_table *written[MAX_TABLES]; // so that a table in several places appears once
+    const char *tags[MAX_TABLES];         // of the variant that picked each, or ""
     int written_count;
 } page;
 
@@ -125,14 +126,17 @@ static void put_tables_within(page *to, const key *rule);
 
 // `choice` is the variant that picks this table, if one does.
 static void put_table(page *to, const key_table *table, const key *choice) {
+    const char *tag = choice ? choice->tag : "";
     bool has_namesake = false;
     for (int i = 0; i < to->written_count; i++) {
         if (to->written[i] == table)
             return;
-        has_namesake |= strcmp(to->written[i]->name, table->name) == 0;
+        has_namesake |= strcmp(to->written[i]->name, table->name) == 0 && strcmp(to->tags[i], tag) == 0;
     }
-    if (to->written_count < MAX_TABLES)
+    if (to->written_count < MAX_TABLES) {
+        to->tags[to->written_count] = tag;
         to->written[to->written_count++] = table;
+    }
     if (table->base)
         put_table(to, table->base, NULL);
 

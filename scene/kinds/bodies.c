@@ -1,25 +1,38 @@
 #include "scene/kinds/bodies.h"
 
+#include "scene/kinds/generate.h"
+#include "scene/kinds/orbit.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_BODIES 10000000
+// An item of the scene's list, which may stand for many bodies.
+typedef struct entry {
+    body given; // first, so that its keys have the same offsets here
+    orbit_keys orbit;
+    key_variant generate;
+} entry;
 
 static const key keys[] = {
     {KEY(body, name, KEY_TEXT),
      .doc = "Its name in traces and messages. By default `body0`, `body1` and so on."},
     {KEY(body, mass, KEY_NUMBER), .required = true, .range = AT_LEAST(0),
      .doc = "A body of mass 0 feels gravity and exerts none."},
-    {KEY(body, position, KEY_VECTOR), .required = true, .doc = "Where it starts."},
+    {KEY(body, position, KEY_VECTOR),
+     .doc = "Where it starts. Required, unless it has `orbit` or `generate`."},
     {KEY(body, velocity, KEY_VECTOR), .fallback = "[0, 0, 0]", .doc = "Its velocity at the start."},
     {KEY(body, fixed, KEY_BOOLEAN), .fallback = "false", .doc = "A fixed body pulls, and never moves."},
     {KEY(body, radius, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
      .doc = "Its size, for `collisions`. A table may have this column too."},
+    {KEY(entry, orbit, KEY_MAP), .table = &orbit_table,
+     .doc = "Its orbit, in place of `position` and `velocity`."},
+    {KEY(entry, generate, KEY_VARIANT), .tag = "shape", .variants = generate_shapes,
+     .doc = "Makes it many bodies that share its mass, whose rows are `NAME.0` and on."},
     {0},
 };
 
-static const key_table body_table = {.name = "a body", .keys = keys, .size = sizeof(body)};
+static const key_table body_table = {.name = "a body", .keys = keys, .size = sizeof(entry)};
 
 const key body_key = {.name = "body", .type = KEY_MAP, .table = &body_table};
 
@@ -88,6 +101,48 @@ static bool add_row(const node *row, void *context, problem *out) {
     return key_read(&row_key, row, &added, into->memory, out) && add_body(into, added, out);
 }
 
+static bool add_members(const collector *into, const entry *listed, const body *whole, problem *out) {
+    size_t count = generate_count(&listed->generate), name_size = whole->name ? strlen(whole->name) + 24 : 1;
+    body *members = malloc(count * sizeof *members);
+    char *name = malloc(name_size);
+    bool added = members && name;
+    if (!added)
+        complain(out, whole->where, "out of memory");
+    for (size_t i = 0; added && i < count; i++) {
+        members[i] = *whole;
+        members[i].mass /= (double)count;
+        members[i].name = whole->name ? name : NULL;
+    }
+    added = added && generate_place(&listed->generate, into->bodies, whole, members, out);
+    for (size_t i = 0; added && i < count; i++) {
+        if (whole->name)
+            snprintf(name, name_size, "%s.%zu", whole->name, i);
+        added = add_body(into, members[i], out);
+    }
+    free(name);
+    free(members);
+    return added;
+}
+
+static bool add_entry(const collector *into, const entry *listed, const node *item, problem *out) {
+    body added = listed->given;
+    added.where = item->where;
+    const node *orbit = node_find(item, "orbit"), *position = node_find(item, "position");
+    const node *state = position ? position : node_find(item, "velocity");
+    bool is_many = listed->generate.table != NULL;
+    if (!position && !orbit && !is_many)
+        return complain(out, item->where, "'position' is missing here; add it");
+    if (orbit && state)
+        return complain(out, state->key_where, "'orbit' already sets '%s'; remove one", state->key);
+    const node *placing = orbit ? orbit : state;
+    if (is_many && placing && generate_has_centre(&listed->generate))
+        return complain(out, placing->key_where, "a disc moves with the body it is around; remove '%s'",
+                        placing->key);
+    if (orbit && !orbit_place(&listed->orbit, orbit, into->bodies, &added, out))
+        return false;
+    return is_many ? add_members(into, listed, &added, out) : add_body(into, added, out);
+}
+
 static bool collect(const kind_setup *setup, const key_list *given, body_list *bodies, problem *out) {
     collector into = {.bodies = bodies, .memory = setup->memory};
     if (given->source->type == NODE_SCALAR) {
@@ -97,13 +152,10 @@ static bool collect(const kind_setup *setup, const key_list *given, body_list *b
         table_request request = {given->source, names, COLUMN_COUNT, add_row, &into};
         return document_read_table(setup->scene, &request, out);
     }
-    const body *listed = given->items;
-    for (const node *item = given->source->first; item; item = item->next) {
-        body added = *listed++;
-        added.where = item->where;
-        if (!add_body(&into, added, out))
+    const entry *listed = given->items;
+    for (const node *item = given->source->first; item; item = item->next)
+        if (!add_entry(&into, listed++, item, out))
             return false;
-    }
     return true;
 }
 

@@ -3,6 +3,8 @@
 
 #include "scene/kind.h"
 
+#define MAX_BODIES 10000000
+
 typedef struct body {
     const char *name; // lasts as long as the simulation
     double mass, radius;
@@ -13,13 +15,22 @@ typedef struct body {
 
 extern const key body_key;
 
+// Adds the position and velocity of `carrier` to the body's own.
+static inline void body_carry(body *carried, const body *carrier) {
+    for (int axis = 0; axis < 3; axis++) {
+        carried->position.at[axis] += carrier->position.at[axis];
+        carried->velocity.at[axis] += carrier->velocity.at[axis];
+    }
+}
+
 typedef struct body_list {
     body *at;
     size_t count, capacity;
-    int dimensions; // 2 if all of the motion is in the plane z = 0
+    int dimensions;      // 2 if all of the motion is in the plane z = 0
+    double G, softening; // the scene's, for the speeds of orbits
 } body_list;
 
-// The list begins zeroed, and wants releasing whatever the outcome.
+// The list begins zeroed but for G and softening, and wants releasing whatever the outcome.
 bool bodies_read(const kind_setup *setup, const key_list *given, body_list *bodies, problem *out);
 void bodies_release(body_list *bodies);
 

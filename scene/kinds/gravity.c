@@ -97,7 +97,7 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
     gravity_scene *scene = self;
     const gravity_keys *given = setup->keys;
     info->has_energy = info->is_spatial = true;
-    body_list bodies = {0};
+    body_list bodies = {.G = given->G, .softening = given->softening};
     bool taken = bodies_read(setup, &given->bodies, &bodies, out) &&
                  (given->softening > 0 || bodies_check_apart(&bodies, out)) &&
                  take_bodies(scene, setup, &bodies, out) && watch_encounters(scene, setup, info, out);
