@@ -1,6 +1,6 @@
 title: Two galaxies
 description: >
-  Two discs swing past each other, and tides draw out a bridge and two tails. The stars have no mass,
+  Two discs swing past each other, and tides draw out two tails. The stars have no mass,
   as in Toomre and Toomre's models of 1972.
 kind: gravity
 softening: 0.25
