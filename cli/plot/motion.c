@@ -26,6 +26,7 @@ typedef struct track {
     char name[TEXT_BYTES];
     bool fixed;
     sample samples[CAPACITY];
+    sample latest;
 } track;
 
 typedef struct cloud {
@@ -130,10 +131,27 @@ static void begin(motion *record, const frame *sampled) {
     take_cloud(&record->first, sampled);
 }
 
+// The track of a row that has left, as a body does in a merge, stays where it ended. False if some row has no
+// track.
+static bool follow_rows(motion *record, const frame *sampled) {
+    bool some_left = !record->is_cloud && sampled->count < record->track_count;
+    size_t next = 0;
+    for (size_t i = 0; i < record->track_count && next < sampled->count; i++) {
+        const frame_row *row = &sampled->rows[next];
+        if (some_left && strncmp(row->name, record->tracks[i].name, TEXT_BYTES - 1) != 0)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            record->tracks[i].latest.at[axis] = row->position[axis];
+        next++;
+    }
+    return next == sampled->count;
+}
+
 bool motion_add_frame(motion *record, const frame *sampled) {
     if (record->frames.seen == 0)
         begin(record, sampled);
-    record->is_cloud |= record->is_spatial && sampled->count != record->track_count;
+    bool tracked = follow_rows(record, sampled);
+    record->is_cloud |= record->is_spatial && !tracked;
     if (record->is_cloud)
         take_cloud(&record->last, sampled);
     if (record->rows_come_and_go)
@@ -149,9 +167,7 @@ bool motion_add_frame(motion *record, const frame *sampled) {
     record->aside[slot] =
         (chart_point){sampled->time, record->has_target ? sampled->rows[0].target : (double)sampled->count};
     for (size_t i = 0; i < record->track_count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            record->tracks[i].samples[slot].at[axis] =
-                i < sampled->count ? sampled->rows[i].position[axis] : NAN;
+        record->tracks[i].samples[slot] = record->tracks[i].latest;
     return true;
 }
 

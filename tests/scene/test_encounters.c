@@ -8,7 +8,7 @@
     "- {name: light, mass: 1, radius: 0.1, position: [0, 0]}\n"                                              \
     "- {name: heavy, mass: 3, radius: 0.15, position: [1, 0]}\n"
 
-static const double fall = 0.5233332886; // (sqrt(3) / 4 + pi / 3) / sqrt(8)
+static const double fall = 0.5233333537; // (sqrt(3) / 4 + pi / 3) / sqrt(8)
 
 TEST(a_stop_names_its_bodies) {
     running run = start_text(PAIR "collisions: stop\n", NULL);
