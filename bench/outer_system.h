@@ -25,11 +25,11 @@ extern const double outer_masses[OUTER_BODIES];
 outer_state outer_start(void);
 
 // These take an outer_run.
-void outer_follow(void *run);
-double outer_energy_error(void *run); // the worst, relative
+void outer_follow(void *context);
+double outer_energy_error(void *context); // the worst, relative
 
 #ifdef BENCH_HAS_REBOUND
-void rebound_outer_ias15(void *run);
+void rebound_outer_ias15(void *context);
 #else
 #define rebound_outer_ias15 NULL
 #endif
