@@ -18,7 +18,8 @@ int course_step_cost(const course *track, kd_method method) {
 }
 
 bool course_admits(const course *track, kd_method method) {
-    return course_step_cost(track, method) > 0;
+    return course_step_cost(track, method) > 0 &&
+           (track->info.is_gravity || !kd_method_describe(method)->needs_gravity);
 }
 
 bool course_start(const course *track, entrant who, simulation **sim, problem *out) {

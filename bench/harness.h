@@ -43,6 +43,7 @@ void bench_gravity(void);
 void bench_oscillators(void);
 void bench_kepler(void);
 void bench_radau(void);
+void bench_planets(void);
 void bench_springs(void);
 void bench_particles(void);
 void bench_chain(void);

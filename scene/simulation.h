@@ -43,6 +43,7 @@ typedef struct simulation_info {
     bool has_method; // it is advanced by one of the integrators, so methods can race on it
     kd_method method;
     bool uses_velocity; // in its forces
+    bool is_gravity;    // so the methods that need gravity serve it
     bool has_energy;
     bool is_spatial; // rows are points in space, best drawn as paths; otherwise values, drawn against time
     int extra_count; // columns of a trace after vz
@@ -65,6 +66,12 @@ bool simulation_is_adaptive(const simulation_info *info);
 // it. A failure is a failed run; its message names the time and the body.
 bool simulation_advance(simulation *sim, double time, uint64_t max_steps, problem *out);
 
+// The first meeting of two bodies that was too close for the method. The names are NULL if there was none.
+typedef struct close_approach {
+    double time;
+    const char *bodies[2];
+} close_approach;
+
 typedef struct simulation_progress {
     double time;
     uint64_t steps, evaluations;
@@ -73,6 +80,7 @@ typedef struct simulation_progress {
     uint64_t frames; // of the display, if the options gave its rate
     const char *stopped_by;      // "collision" or "escape" if one ended the run, else NULL
     const char *stopped_rows[2]; // the names of those it befell; the second may be NULL
+    close_approach close_approach;
 } simulation_progress;
 
 simulation_progress simulation_get_progress(const simulation *sim);

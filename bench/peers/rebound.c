@@ -1,8 +1,38 @@
 #include "bench/outer_system.h"
+#include "bench/planets.h"
 #include "bench/problems.h"
 
 #include <rebound.h>
 #include <string.h>
+
+// Without safe mode it joins half drifts, and corrects a copy only for each sample.
+void rebound_whfast(void *context) {
+    planets_run *run = context;
+    struct reb_simulation *simulation = reb_simulation_create();
+    simulation->G = PLANETS_G;
+    simulation->dt = planets_dt(run);
+    for (size_t i = 0; i < PLANETS_BODIES; i++) {
+        const double *x = planets_start.position + 3 * i, *v = planets_start.velocity + 3 * i;
+        struct reb_particle body = {
+            .x = x[0], .y = x[1], .z = x[2], .vx = v[0], .vy = v[1], .vz = v[2], .m = planets_mass[i]};
+        reb_simulation_add(simulation, body);
+    }
+    struct reb_integrator_whfast_state *whfast = reb_simulation_set_integrator(simulation, "whfast");
+    whfast->corrector = 11;
+    whfast->safe_mode = 0;
+    whfast->keep_unsynchronized = 1;
+    for (planets_state *sample = run->samples; sample < run->samples + PLANETS_SAMPLES; sample++) {
+        reb_simulation_steps(simulation, (size_t)run->steps);
+        reb_simulation_synchronize(simulation);
+        for (size_t i = 0; i < PLANETS_BODIES; i++) {
+            const struct reb_particle *body = &simulation->particles[i];
+            double *x = sample->position + 3 * i, *v = sample->velocity + 3 * i;
+            x[0] = body->x, x[1] = body->y, x[2] = body->z;
+            v[0] = body->vx, v[1] = body->vy, v[2] = body->vz;
+        }
+    }
+    reb_simulation_free(simulation);
+}
 
 void rebound_open(cluster *bodies) {
     struct reb_simulation *simulation = reb_simulation_create();

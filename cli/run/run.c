@@ -101,6 +101,7 @@ static bool perform(job *run, problem *out) {
         if (!sink_commit(&run->sinks[i], out))
             return false;
 
+    summary_write_warnings(stderr, run->sim);
     simulation_progress end = simulation_get_progress(run->sim);
     if (!end.finished)
         tell_of_interruption(run, end.time);

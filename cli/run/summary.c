@@ -56,6 +56,29 @@ bool summary_write_text(FILE *file, simulation *sim, const char *title, double s
     return table_finish(grid, file);
 }
 
+void summary_write_warnings(FILE *file, const simulation *sim) {
+    close_approach approach = simulation_get_progress(sim).close_approach;
+    if (!approach.bodies[0])
+        return;
+    problem warning;
+    complain(&warning, NOWHERE,
+             "warning: close approach of '%s' and '%s' at t = %.10g; %s is not valid from then on, so use an "
+             "adaptive method",
+             approach.bodies[0], approach.bodies[1], approach.time, method_name(simulation_describe(sim)));
+    terminal_write(file, STYLE_PLAIN, warning.message);
+    fputc('\n', file);
+}
+
+static void write_close_approach(json *writer, close_approach approach) {
+    json_begin_object(writer, "close_approach");
+    json_number(writer, "time", approach.time);
+    json_begin_list(writer, "bodies");
+    json_text(writer, NULL, approach.bodies[0]);
+    json_text(writer, NULL, approach.bodies[1]);
+    json_end_list(writer);
+    json_end_object(writer);
+}
+
 void summary_write_json(FILE *file, simulation *sim, double seconds) {
     const simulation_info *info = simulation_describe(sim);
     simulation_progress end = simulation_get_progress(sim);
@@ -92,6 +115,8 @@ void summary_write_json(FILE *file, simulation *sim, double seconds) {
     }
     for (int i = 0; i < MAX_TALLIES && info->tally_names[i]; i++)
         json_count(&writer, info->tally_names[i], end.tallies[i]);
+    if (end.close_approach.bodies[0])
+        write_close_approach(&writer, end.close_approach);
     json_number(&writer, "seconds", seconds);
     json_text(&writer, "hash", hash);
     json_end_object(&writer);

@@ -24,6 +24,7 @@ typedef enum kd_method {
     KD_DOP853,
     KD_RKN12,
     KD_GAUSS_RADAU15, ///< It iterates, so its counts of evaluations are typical ones.
+    KD_WISDOM_HOLMAN, ///< Only for a def from kd_gravity_system.
 } kd_method;
 
 typedef struct kd_method_info {
@@ -34,6 +35,7 @@ typedef struct kd_method_info {
     int evaluations_with_velocity; ///< If it depends on velocity; 0 where the method refuses such a force.
     bool symplectic;               ///< The energy error of a conservative system stays bounded.
     bool adaptive;                 ///< It chooses its own steps to meet a tolerance.
+    bool needs_gravity;            ///< It serves only a def from kd_gravity_system, and no ensemble.
 } kd_method_info;
 
 /// NULL past the last method, so counting up from 0 lists them all.
@@ -73,6 +75,9 @@ typedef struct kd_event {
     void *user;
 } kd_event;
 
+/// What a method needs to know of a system beyond its force.
+typedef struct kd_map kd_map;
+
 typedef struct kd_integrator_def {
     size_t count; ///< How many coordinates: 3 for a point in space.
     kd_acceleration_fn *acceleration;
@@ -102,6 +107,8 @@ typedef struct kd_integrator_def {
     const kd_event *events; ///< Copied.
     size_t event_count;
 
+    const kd_map *map; ///< Set by kd_gravity_system, for KD_WISDOM_HOLMAN. Other methods ignore it.
+
     kd_host host; ///< An integrator starts no threads: the force is the place for them.
 } kd_integrator_def;
 
@@ -120,8 +127,12 @@ KD_API kd_status kd_integrator_step(kd_integrator *integrator, double until);
 /// Steps until the time is exactly `until`, an event stops the run or a step fails.
 KD_API kd_status kd_integrator_advance(kd_integrator *integrator, double until);
 
-/// The present state. Its arrays last until the integrator next moves.
+/// The present state. Its arrays last until the integrator next moves. KD_WISDOM_HOLMAN works them out
+/// at the first call after a step, for the cost of 20 steps, so two threads must not make that call at once.
 KD_API kd_state kd_integrator_state(const kd_integrator *integrator);
+
+/// The time of the present state, which costs nothing with any method.
+KD_API double kd_integrator_time(const kd_integrator *integrator);
 
 /// The state at any time within the last step, about as accurate as the step itself. Sampling never changes
 /// the run. The arrays last until the integrator next samples or moves.
@@ -134,13 +145,21 @@ KD_API kd_status kd_integrator_set_state(kd_integrator *integrator, double time,
 /// Changes the step of a fixed-step method, or the next step that an adaptive one tries.
 KD_API kd_status kd_integrator_set_dt(kd_integrator *integrator, double dt);
 
+/// Two bodies came so close that KD_WISDOM_HOLMAN is not to be trusted from then on.
+typedef struct kd_close_approach {
+    bool happened;
+    double time;      ///< To within half a step.
+    size_t bodies[2]; ///< Their indices, the lower first.
+} kd_close_approach;
+
 typedef struct kd_integrator_report {
     uint64_t steps;
     uint64_t rejected_steps; ///< Trials that an adaptive method threw away.
     uint64_t evaluations;    ///< Calls of the force, but for those that served samples and events.
     double dt;               ///< The length of the next step; 0 while an adaptive method has yet to choose.
     ptrdiff_t stop_event;    ///< The index of the event that ended the last step, or -1.
-    ptrdiff_t failed_coordinate; ///< The coordinate to blame if the last step failed, or -1.
+    ptrdiff_t failed_coordinate;      ///< The coordinate to blame if the last step failed, or -1.
+    kd_close_approach close_approach; ///< The first of the run.
 } kd_integrator_report;
 
 KD_API kd_integrator_report kd_integrator_get_report(const kd_integrator *integrator);

@@ -45,6 +45,10 @@ static bool choose_method(const kind_setup *setup, simulation_info *info, proble
     const kd_method_info *method = kd_method_describe(info->method);
     if (!method)
         return complain(out, NOWHERE, "there is no method number %d", (int)info->method);
+    if (method->needs_gravity && !info->is_gravity)
+        return complain(out, key_place(setup->root, "method"),
+                        "%s follows bodies about a central mass, so it needs a scene of kind 'gravity'",
+                        method->name);
     if (info->uses_velocity && method->evaluations_with_velocity == 0)
         return complain(out, key_place(setup->root, "method"),
                         "%s cannot keep its order when a force depends on velocity, as here; use dop853",
@@ -61,6 +65,7 @@ static bool choose_method(const kind_setup *setup, simulation_info *info, proble
 bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system,
                       simulation_info *info, problem *out) {
     info->uses_velocity = !system.ignores_velocity;
+    info->is_gravity = system.map != NULL;
     if (!choose_method(setup, info, out))
         return false;
     system.count = run->row_count * run->stride;
@@ -94,7 +99,7 @@ void integrated_release(integrated *run) {
 }
 
 static bool report_failure(const integrated *run, kd_status status, problem *out) {
-    double time = kd_integrator_state(run->integrator).time;
+    double time = kd_integrator_time(run->integrator);
     ptrdiff_t coordinate = kd_integrator_get_report(run->integrator).failed_coordinate;
     if (coordinate < 0)
         return complain(out, NOWHERE, "the run failed at t = %.10g: %s", time, kd_status_message(status));
@@ -107,13 +112,13 @@ static bool report_failure(const integrated *run, kd_status status, problem *out
 
 bool integrated_advance(void *self, double time, uint64_t max_steps, problem *out) {
     integrated *run = self;
-    double now = kd_integrator_state(run->integrator).time;
+    double now = kd_integrator_time(run->integrator);
     for (; max_steps > 0 && now < time && !run->finished; max_steps--) {
         kd_status status = run->encounters ? kd_gravity_step(run->encounters, run->integrator, run->duration)
                                            : kd_integrator_step(run->integrator, run->duration);
         if (status)
             return report_failure(run, status, out);
-        now = kd_integrator_state(run->integrator).time;
+        now = kd_integrator_time(run->integrator);
         run->finished = now >= run->duration ||
                         (run->encounters && kd_gravity_get_report(run->encounters).stopped) ||
                         (run->watches_events && kd_integrator_get_report(run->integrator).stop_event >= 0);
@@ -124,10 +129,14 @@ bool integrated_advance(void *self, double time, uint64_t max_steps, problem *ou
 simulation_progress integrated_progress(const void *self) {
     const integrated *run = self;
     kd_integrator_report report = kd_integrator_get_report(run->integrator);
-    simulation_progress now = {.time = kd_integrator_state(run->integrator).time,
+    const kd_close_approach *approach = &report.close_approach;
+    simulation_progress now = {.time = kd_integrator_time(run->integrator),
                                .steps = report.steps,
                                .evaluations = report.evaluations,
                                .finished = run->finished};
+    if (approach->happened)
+        now.close_approach = (close_approach){
+            approach->time, {run->rows[approach->bodies[0]].name, run->rows[approach->bodies[1]].name}};
     if (run->encounters)
         encounters_tell(run->encounters, run->rows, &now);
     return now;
@@ -135,8 +144,8 @@ simulation_progress integrated_progress(const void *self) {
 
 bool integrated_sample(void *self, double time, frame *sampled, problem *out) {
     integrated *run = self;
-    kd_state state = kd_integrator_state(run->integrator);
-    kd_status status = time == state.time ? KD_OK : kd_integrator_sample(run->integrator, time, &state);
+    kd_state state;
+    kd_status status = kd_integrator_sample(run->integrator, time, &state);
     if (status)
         return complain(out, NOWHERE, "cannot sample t = %.10g: %s", time, kd_status_message(status));
     for (size_t i = 0, coordinate = 0; i < run->row_count; i++)

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "gravity/encounters.h"
+#include "gravity/holman.h"
 
 kd_gravity_def kd_gravity_default(void) {
     return (kd_gravity_def){.constant = 1};
@@ -144,6 +145,8 @@ kd_integrator_def kd_gravity_system(kd_gravity *gravity) {
     def.user = gravity;
     def.ignores_velocity = !gravity->extra || gravity->extra_ignores_velocity;
     def.host.allocator = gravity->allocator;
+    gravity->map = kd_holman_map(gravity, &def);
+    def.map = &gravity->map;
     return def;
 }
 

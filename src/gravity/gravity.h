@@ -6,6 +6,7 @@
 #include "base/dispatch.h"
 #include "base/exact.h"
 #include "base/workers.h"
+#include "integrate/map.h"
 
 #include <math.h>
 
@@ -63,6 +64,7 @@ struct kd_gravity {
     bool extra_ignores_velocity;
 
     const kd_gravity_kernels *kernels;
+    kd_map map; // the hook for KD_WISDOM_HOLMAN
     kd_workers workers;
     kd_allocator allocator;
 };

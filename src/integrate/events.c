@@ -5,8 +5,8 @@
 // How far into a step to look for the sign of a function that starts it at zero.
 #define PROBE_FRACTION 0x1p-26
 
-static double value_at_point(const kd_integrator *integrator, const kd_event *event, const kd_point *point) {
-    kd_state state = kd_point_state(point, integrator->stepper.count);
+static double value_at_point(kd_integrator *integrator, const kd_event *event, kd_point *point) {
+    kd_state state = kd_read_state(integrator, point);
     return event->value(&state, event->user);
 }
 
@@ -114,7 +114,7 @@ void kd_watches_follow_step(kd_integrator *integrator) {
             break;
         bool inside = watch->crossing != integrator->now->time && kd_interpolate(integrator, watch->crossing);
         point = inside ? integrator->aside : integrator->now;
-        kd_state state = kd_point_state(point, integrator->stepper.count);
+        kd_state state = kd_read_state(integrator, point);
         bool stops = !watch->event.reached || watch->event.reached(&state, watch->event.user);
         if (stops && *stop_event < 0)
             *stop_event = watch - integrator->watches;

@@ -47,7 +47,8 @@ static kd_status set_up(kd_integrator *integrator, const kd_integrator_def *def)
                               .capacity = def->count,
                               .points = integrator->points,
                               .point_count = 3,
-                              .host = &def->host};
+                              .host = &def->host,
+                              .map = def->map};
     KD_TRY(kd_stepper_init(&integrator->stepper, &stepper, &integrator->arrays));
     integrator->now = &integrator->points[0];
     integrator->before = &integrator->points[1];
@@ -95,6 +96,8 @@ kd_status kd_integrator_set_state(kd_integrator *integrator, double time, const 
 
     // Through scratch arrays, since the caller's may be our own.
     kd_point *now = integrator->now;
+    if (!position || !velocity)
+        kd_point_read(&integrator->stepper, now);
     memcpy(integrator->stepper.x, position ? position : now->x, count * sizeof(double));
     memcpy(integrator->stepper.v, velocity ? velocity : now->v, count * sizeof(double));
     memcpy(now->x, integrator->stepper.x, count * sizeof(double));
@@ -113,6 +116,16 @@ kd_status kd_integrator_set_dt(kd_integrator *integrator, double dt) {
     return KD_OK;
 }
 
+// The report keeps the first approach, which a restart wipes from the carry.
+static void note_close_approach(kd_integrator *integrator) {
+    const double *carry = integrator->now->carry;
+    if (carry[KD_MAP_APPROACHED] != 0 && !integrator->report.close_approach.happened)
+        integrator->report.close_approach =
+            (kd_close_approach){true,
+                                carry[KD_MAP_APPROACH_TIME],
+                                {(size_t)carry[KD_MAP_APPROACH_BODY], (size_t)carry[KD_MAP_APPROACH_OTHER]}};
+}
+
 kd_status kd_integrator_step(kd_integrator *integrator, double until) {
     KD_REQUIRE(integrator, "integrator must not be NULL");
     KD_REQUIRE(!isnan(until), "until must be a number");
@@ -129,6 +142,8 @@ kd_status kd_integrator_step(kd_integrator *integrator, double until) {
     integrator->report.steps++;
     if (integrator->watch_count > 0)
         kd_watches_follow_step(integrator);
+    if (integrator->stepper.map)
+        note_close_approach(integrator);
     return KD_OK;
 }
 
@@ -143,7 +158,12 @@ kd_status kd_integrator_advance(kd_integrator *integrator, double until) {
 }
 
 kd_state kd_integrator_state(const kd_integrator *integrator) {
-    return integrator ? kd_point_state(integrator->now, integrator->stepper.count) : (kd_state){0};
+    // Reading fills in a cache, and changes nothing that the run depends on.
+    return integrator ? kd_read_state((kd_integrator *)integrator, integrator->now) : (kd_state){0};
+}
+
+double kd_integrator_time(const kd_integrator *integrator) {
+    return integrator ? integrator->now->time : 0;
 }
 
 // Without dense output a sample is a shorter step from the same start, which is as accurate as the real one.
@@ -162,13 +182,14 @@ bool kd_interpolate(kd_integrator *integrator, double time) {
 
 kd_status kd_integrator_sample(kd_integrator *integrator, double time, kd_state *state) {
     KD_REQUIRE(integrator && state, "integrator and state must not be NULL");
-    const kd_point *point = integrator->now;
+    kd_point *point = integrator->now;
     double begin = integrator->last_h != 0 ? integrator->before->time : point->time, end = point->time;
     KD_REQUIRE((time >= begin && time <= end) || (time <= begin && time >= end),
                "time must lie within the last step");
     if (time != end)
         point = time == begin ? integrator->before : integrator->aside;
-    if (point == integrator->aside && !kd_interpolate(integrator, time))
+    if ((point == integrator->aside && !kd_interpolate(integrator, time)) ||
+        !kd_point_read(&integrator->stepper, point))
         KD_FAIL(KD_CODE_NOT_FINITE, "the force is not finite on the way to the sample");
     *state = kd_point_state(point, integrator->stepper.count);
     return KD_OK;

@@ -1,7 +1,7 @@
 // The integrator, as its own files see it.
 #pragma once
 
-#include "integrate/stepper.h"
+#include "integrate/map.h"
 
 #include <float.h>
 #include <math.h>
@@ -33,6 +33,12 @@ struct kd_integrator {
 // A span that is a few roundings of the time, and so too short to mean anything.
 static inline double kd_time_grain(double time) {
     return 8 * DBL_EPSILON * fabs(time) + DBL_MIN;
+}
+
+// The state at one of the integrator's points, which a map may first have to work out.
+static inline kd_state kd_read_state(kd_integrator *integrator, kd_point *point) {
+    kd_point_read(&integrator->stepper, point);
+    return kd_point_state(point, integrator->stepper.count);
 }
 
 // The index of the first number that is not finite, or -1.

@@ -58,6 +58,10 @@ static const kd_scheme schemes[] = {
     [KD_GAUSS_RADAU15] = {
         {"gauss-radau15", "accurate to rounding through close encounters, in any units", 15, 15, 29, .adaptive = true},
         .family = KD_FAMILY_RADAU, .carry_arrays = KD_RADAU_NODES},
+    [KD_WISDOM_HOLMAN] = {
+        {"wisdom-holman", "planets about one star, for millions of orbits", 2, 1, 0, .symplectic = true,
+         .needs_gravity = true},
+        .family = KD_FAMILY_MAP},
 };
 // clang-format on
 

@@ -37,6 +37,7 @@ typedef enum kd_family {
     KD_FAMILY_SPLITTING,
     KD_FAMILY_STORMER,
     KD_FAMILY_RADAU,
+    KD_FAMILY_MAP, // the system brings the step (map.h)
 } kd_family;
 
 typedef struct kd_scheme {

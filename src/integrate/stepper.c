@@ -3,6 +3,7 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "integrate/map.h"
 #include "integrate/radau.h"
 
 #include <string.h>
@@ -49,6 +50,7 @@ static void prepare_blends(kd_stepper *stepper, const kd_tableau *tableau) {
 static void choose_kernels(kd_stepper *stepper, kd_simd simd) {
     const kd_splitting_kernels *splitting = KD_WIDE_SELECT(kd_splitting_steps, simd);
     const kd_stormer_kernels *stormer = KD_WIDE_SELECT(kd_stormer, simd);
+    stepper->simd = simd;
     stepper->runge_kutta = KD_WIDE_SELECT(kd_runge_kutta, simd);
     stepper->radau = KD_WIDE_SELECT(kd_radau, simd);
     // A method of first order has no order to lose.
@@ -59,6 +61,7 @@ static void choose_kernels(kd_stepper *stepper, kd_simd simd) {
         stepper->step = tracks_velocity ? splitting->step_with_velocity : splitting->step;
         break;
     case KD_FAMILY_RADAU: stepper->step = stepper->radau->step; break;
+    case KD_FAMILY_MAP: stepper->step = stepper->map->choose_step(simd); break;
     case KD_FAMILY_STORMER: stepper->step = stormer->step; break;
     }
 }
@@ -85,10 +88,21 @@ static size_t list_arrays(kd_stepper *stepper, const kd_stepper_def *def, double
     return count;
 }
 
+static kd_status check_map(const kd_stepper_def *def) {
+    const kd_map *map = def->map;
+    if (!map || map->force != def->force || map->user != def->user || map->count != def->capacity)
+        KD_FAIL(KD_CODE_UNSUPPORTED, "this method serves only an integrator whose def comes from "
+                                     "kd_gravity_system, with the force and the count unchanged");
+    return map->refusal;
+}
+
 kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void **memory) {
     KD_TRY(kd_host_check(def->host));
     KD_REQUIRE(def->force, "def.acceleration must not be NULL");
     KD_REQUIRE(kd_scheme_of(def->method), "def.method is not a kd_method");
+    const kd_map *map = kd_scheme_of(def->method)->family == KD_FAMILY_MAP ? def->map : NULL;
+    if (kd_scheme_of(def->method)->family == KD_FAMILY_MAP)
+        KD_TRY(check_map(def));
     if (!def->ignores_velocity && kd_method_describe(def->method)->evaluations_with_velocity == 0)
         KD_FAIL(KD_CODE_UNSUPPORTED,
                 "this method needs a force that does not depend on velocity (def.ignores_velocity)");
@@ -98,7 +112,8 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
                             .force = def->force,
                             .user = def->user,
                             .ignores_velocity = def->ignores_velocity,
-                            .count = def->capacity};
+                            .count = def->capacity,
+                            .map = map};
     bool narrow = def->capacity < FEWEST_FOR_WIDEST && def->host->simd != KD_SIMD_NONE;
     choose_kernels(stepper, narrow ? KD_SIMD_128 : def->host->simd);
 
@@ -112,8 +127,10 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
     bool is_radau = stepper->scheme->family == KD_FAMILY_RADAU;
     size_t table_bytes = is_radau ? sizeof(kd_radau_tables) : blends * sizeof(kd_blend);
     stepper->stride = stride;
-    stepper->carry_count = (size_t)stepper->scheme->carry_arrays * stride;
+    stepper->carry_count = map ? map->carry_count : (size_t)stepper->scheme->carry_arrays * stride;
     size_t numbers = arrays * stride + (size_t)def->point_count * stepper->carry_count;
+    size_t map_work = numbers;
+    numbers += map ? map->work_count : 0;
     double *block = kd_allocate(&def->host->allocator, 1, numbers * sizeof(double) + table_bytes);
     if (!block)
         return kd_out_of_memory();
@@ -122,6 +139,7 @@ kd_status kd_stepper_init(kd_stepper *stepper, const kd_stepper_def *def, void *
         *places[i] = block + i * stride;
     for (int i = 0; i < def->point_count && stepper->carry_count > 0; i++)
         def->points[i].carry = block + arrays * stride + (size_t)i * stepper->carry_count;
+    stepper->map_work = block + map_work;
     stepper->rows = (kd_blend *)(block + numbers);
     if (tableau)
         prepare_blends(stepper, tableau);

@@ -50,13 +50,17 @@ struct kd_stepper {
     bool ignores_velocity;
     size_t count, first;
     size_t stride;      // from one padded array to the next
-    size_t carry_count; // the scheme's `carry_arrays` strides
+    size_t carry_count; // the scheme's `carry_arrays` strides, or what the map asks
     uint64_t evaluations;
 
     double *x, *v;        // the state at a stage
     double *dx, *dv, *dw; // changes since the step began
     double *stage_force[KD_MAX_STAGES];
     kd_blend *rows, *errors; // of the tableau
+
+    const kd_map *map; // NULL unless the method is one
+    void *map_work;    // zero at first
+    kd_simd simd;
 };
 
 typedef struct kd_stepper_def {
@@ -68,6 +72,7 @@ typedef struct kd_stepper_def {
     kd_point *points; // get their arrays from the same memory
     int point_count;
     const kd_host *host;
+    const kd_map *map;
 } kd_stepper_def;
 
 // Checks the method, the force and the host. `*memory` is then the one block to release.

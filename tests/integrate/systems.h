@@ -5,7 +5,10 @@
 #include "kickdrift/math.h"
 #include "tests/support/test.h"
 
-#define FOR_EACH_METHOD(method) for (kd_method method = 0; kd_method_describe(method); (method)++)
+// But for those that need gravity, which tests/gravity covers.
+#define FOR_EACH_METHOD(method)                                                                              \
+    for (kd_method method = 0; kd_method_describe(method); (method)++)                                       \
+        if (!kd_method_describe(method)->needs_gravity)
 
 // Those that take a force which depends on velocity.
 #define FOR_EACH_GENERAL_METHOD(method)                                                                      \

@@ -16,6 +16,8 @@ export interface MethodInfo {
   readonly symplectic: boolean;
   /** It chooses its own steps to meet a tolerance. */
   readonly adaptive: boolean;
+  /** It serves only scenes of kind `gravity`. */
+  readonly needsGravity: boolean;
 }
 
 /** A row of a table, by lower-case column name. */

@@ -51,6 +51,11 @@ const notes: Record<string, Note> = {
   sofroniou10: { title: "Sofroniou 10", rule: composition(35) },
   dopri5: { title: "Dormand–Prince 5", rule: embedded(5) },
   dop853: { title: "Dormand–Prince 8", rule: embedded(8) },
+  "wisdom-holman": {
+    title: "Wisdom–Holman",
+    rule: "follow the Kepler orbit for dt/2\nv += (all other forces) dt\nfollow the Kepler orbit for dt/2",
+    watch: "With one body there are no other forces, so it is exact at any step.",
+  },
   rkn12: { title: "Nyström 12", rule: embedded(12) },
   "gauss-radau15": {
     title: "Gauss–Radau 15",
