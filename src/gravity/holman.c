@@ -95,6 +95,17 @@ void kd_holman_note_approach(kd_point *point, double time, size_t offset, size_t
     point->carry[KD_MAP_APPROACH_OTHER] = (double)(body < other ? other : body);
 }
 
+static bool accepts(const kd_map *map, const unsigned char *carry) {
+    size_t bodies = map->count / 3;
+    for (size_t i = KD_MAP_APPROACH_BODY; i < KD_MAP_HEADER + bodies; i++) {
+        double body;
+        memcpy(&body, carry + i * sizeof body, sizeof body);
+        if (!(body >= 0 && body < (double)bodies))
+            return false;
+    }
+    return true;
+}
+
 static bool any_pulls(const kd_bodies *bodies) {
     for (size_t i = 0; i < bodies->count; i++)
         if (bodies->gm[i] > 0)
@@ -116,5 +127,6 @@ kd_map kd_holman_map(const kd_gravity *gravity, const kd_integrator_def *system)
                     .carry_count = KD_MAP_HEADER + 7 * kd_jacobi_stride(gravity->count),
                     .work_count = kd_jacobi_size(gravity->count),
                     .choose_step = choose_step,
+                    .accepts = accepts,
                     .read = read_point};
 }

@@ -109,11 +109,16 @@ static void watch_hill_spheres(const kd_jacobi *frame, kd_point *point, double t
         for (size_t i = 0; i < frame->planets; i += DOUBLE_LANES) {
             triple gap = minus(load_triple(position + i, stride), x);
             triple rate = minus(load_triple(velocity + i, stride), v);
+            // Most are too far off to need the division, as (a + b)^2 <= 2 a^2 + 2 b^2.
+            wide_double gap2 = dot(gap, gap), spare = 0.5 * gap2 - half_step * half_step * dot(rate, rate);
+            double_mask near =
+                wd_less(spare * spare * spare, limit) & wd_less(wd_zero(), gap2) & planet_lanes(frame, i);
+            if (!wd_any(near))
+                continue;
             wide_double nearest = wd_clamp(-dot(gap, rate) / dot(rate, rate), -half_step, half_step);
             triple miss = add_scaled(gap, nearest, rate);
             wide_double d2 = dot(miss, miss);
-            double_mask inside =
-                wd_less(d2 * d2 * d2, limit) & wd_less(wd_zero(), dot(gap, gap)) & planet_lanes(frame, i);
+            double_mask inside = near & wd_less(d2 * d2 * d2, limit);
             if (wd_any(inside)) {
                 kd_holman_note_approach(point, time, frame->offset[host],
                                         frame->offset[i + first_lane(inside)]);

@@ -116,8 +116,7 @@ kd_status kd_integrator_set_dt(kd_integrator *integrator, double dt) {
     return KD_OK;
 }
 
-// The report keeps the first approach, which a restart wipes from the carry.
-static void note_close_approach(kd_integrator *integrator) {
+void kd_note_close_approach(kd_integrator *integrator) {
     const double *carry = integrator->now->carry;
     if (carry[KD_MAP_APPROACHED] != 0 && !integrator->report.close_approach.happened)
         integrator->report.close_approach =
@@ -143,7 +142,7 @@ kd_status kd_integrator_step(kd_integrator *integrator, double until) {
     if (integrator->watch_count > 0)
         kd_watches_follow_step(integrator);
     if (integrator->stepper.map)
-        note_close_approach(integrator);
+        kd_note_close_approach(integrator);
     return KD_OK;
 }
 

@@ -48,6 +48,9 @@ ptrdiff_t kd_first_not_finite(const double *values, size_t count);
 kd_status kd_fixed_step(kd_integrator *integrator, double until);
 kd_status kd_adaptive_step(kd_integrator *integrator, double until);
 
+// Copies a map's first close approach to the report, where it outlasts a restart.
+void kd_note_close_approach(kd_integrator *integrator);
+
 // Takes a failed step again, watching for the first coordinate to go wrong before it spoils the rest.
 ptrdiff_t kd_blame_step(kd_integrator *integrator, double h);
 

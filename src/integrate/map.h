@@ -26,6 +26,9 @@ struct kd_map {
     // The step for this vector width.
     kd_step_fn *(*choose_step)(kd_simd simd);
 
+    // Whether a carry from a snapshot, which may be unaligned, is safe to use.
+    bool (*accepts)(const kd_map *map, const unsigned char *carry);
+
     // Fills in x and v, and leaves the coordinates as they are. False if the result is not finite.
     bool (*read)(kd_stepper *stepper, kd_point *point);
 };

@@ -65,6 +65,7 @@ kd_status kd_integrator_save(const kd_integrator *integrator, void *bytes, size_
     if (size)
         *size = (size_t)header.size;
     KD_REQUIRE(bytes && room >= header.size, "bytes must have room for kd_integrator_snapshot_size");
+    kd_integrator_state(integrator); // or the bytes would tell whether a map had been read
     kd_writer out = {bytes, 0};
     kd_put(&out, &header, sizeof header);
     put_contents(&out, integrator);
@@ -91,6 +92,12 @@ static bool is_possible(const scalars *saved, const kd_integrator *integrator) {
            saved->stop_event >= -1 && saved->stop_event < (int64_t)integrator->watch_count;
 }
 
+// A map's carry holds indices, which must not lead outside its arrays. It follows five arrays.
+static bool map_accepts(const kd_stepper *stepper, const kd_reader *in) {
+    const unsigned char *arrays = in->bytes;
+    return !stepper->map || stepper->map->accepts(stepper->map, arrays + 5 * stepper->count * sizeof(double));
+}
+
 kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, size_t size) {
     KD_REQUIRE(integrator && bytes, "integrator and bytes must not be NULL");
     kd_reader in = {bytes, size};
@@ -100,7 +107,8 @@ kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, si
     bool is_whole = kd_get(&in, &found, sizeof found) && kd_get(&in, &saved, sizeof saved);
     KD_REQUIRE(memcmp(&found, &own, sizeof own) == 0,
                "the snapshot must be of an integrator with the same method, count and event_count");
-    if (!is_whole || size != kd_integrator_snapshot_size(integrator) || !is_possible(&saved, integrator))
+    if (!is_whole || size != kd_integrator_snapshot_size(integrator) || !is_possible(&saved, integrator) ||
+        !map_accepts(&integrator->stepper, &in))
         KD_FAIL(KD_CODE_DAMAGED, "the snapshot is damaged: no integrator could be in its state");
 
     get_arrays(&in, integrator);
@@ -115,5 +123,9 @@ kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, si
                                                 .dt = saved.dt,
                                                 .stop_event = (ptrdiff_t)saved.stop_event,
                                                 .failed_coordinate = -1};
+    if (integrator->stepper.map) {
+        memset(integrator->stepper.map_work, 0, integrator->stepper.map->work_count * sizeof(double));
+        kd_note_close_approach(integrator);
+    }
     return KD_OK;
 }
