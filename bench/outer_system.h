@@ -30,6 +30,8 @@ double outer_energy_error(void *context); // the worst, relative
 
 #ifdef BENCH_HAS_REBOUND
 void rebound_outer_ias15(void *context);
+void rebound_outer_whfast(void *context);
 #else
+#define rebound_outer_whfast NULL
 #define rebound_outer_ias15 NULL
 #endif

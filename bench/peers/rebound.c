@@ -1,38 +1,8 @@
 #include "bench/outer_system.h"
-#include "bench/planets.h"
 #include "bench/problems.h"
 
 #include <rebound.h>
 #include <string.h>
-
-// Without safe mode it joins half drifts, and corrects a copy only for each sample.
-void rebound_whfast(void *context) {
-    planets_run *run = context;
-    struct reb_simulation *simulation = reb_simulation_create();
-    simulation->G = PLANETS_G;
-    simulation->dt = planets_dt(run);
-    for (size_t i = 0; i < PLANETS_BODIES; i++) {
-        const double *x = planets_start.position + 3 * i, *v = planets_start.velocity + 3 * i;
-        struct reb_particle body = {
-            .x = x[0], .y = x[1], .z = x[2], .vx = v[0], .vy = v[1], .vz = v[2], .m = planets_mass[i]};
-        reb_simulation_add(simulation, body);
-    }
-    struct reb_integrator_whfast_state *whfast = reb_simulation_set_integrator(simulation, "whfast");
-    whfast->corrector = 11;
-    whfast->safe_mode = 0;
-    whfast->keep_unsynchronized = 1;
-    for (planets_state *sample = run->samples; sample < run->samples + PLANETS_SAMPLES; sample++) {
-        reb_simulation_steps(simulation, (size_t)run->steps);
-        reb_simulation_synchronize(simulation);
-        for (size_t i = 0; i < PLANETS_BODIES; i++) {
-            const struct reb_particle *body = &simulation->particles[i];
-            double *x = sample->position + 3 * i, *v = sample->velocity + 3 * i;
-            x[0] = body->x, x[1] = body->y, x[2] = body->z;
-            v[0] = body->vx, v[1] = body->vy, v[2] = body->vz;
-        }
-    }
-    reb_simulation_free(simulation);
-}
 
 void rebound_open(cluster *bodies) {
     struct reb_simulation *simulation = reb_simulation_create();
@@ -76,15 +46,29 @@ static struct reb_simulation *open_outer(const outer_state *start) {
     return simulation;
 }
 
-static void finish_outer(struct reb_simulation *simulation, outer_run *run) {
+static void read_outer(const struct reb_simulation *simulation, outer_state *seen) {
+    for (size_t i = 0; i < OUTER_BODIES; i++) {
+        const struct reb_particle *body = &simulation->particles[i];
+        const double x[] = {body->x, body->y, body->z}, v[] = {body->vx, body->vy, body->vz};
+        memcpy(seen->position + 3 * i, x, sizeof x);
+        memcpy(seen->velocity + 3 * i, v, sizeof v);
+    }
+}
+
+// Without safe mode it joins half drifts, and corrects only a copy at each look.
+void rebound_outer_whfast(void *context) {
+    outer_run *run = context;
+    struct reb_simulation *simulation = open_outer(&run->seen[0]);
+    struct reb_integrator_whfast_state *whfast = reb_simulation_set_integrator(simulation, "whfast");
+    whfast->corrector = 11;
+    whfast->safe_mode = 0;
+    whfast->keep_unsynchronized = 1;
+    double steps = ceil(OUTER_DAYS_A_LOOK / run->setting);
+    simulation->dt = OUTER_DAYS_A_LOOK / steps;
     for (int look = 1; look <= OUTER_LOOKS; look++) {
-        reb_simulation_integrate(simulation, look * OUTER_DAYS_A_LOOK);
-        for (size_t i = 0; i < OUTER_BODIES; i++) {
-            const struct reb_particle *body = &simulation->particles[i];
-            const double x[] = {body->x, body->y, body->z}, v[] = {body->vx, body->vy, body->vz};
-            memcpy(run->seen[look].position + 3 * i, x, sizeof x);
-            memcpy(run->seen[look].velocity + 3 * i, v, sizeof v);
-        }
+        reb_simulation_steps(simulation, (size_t)steps);
+        reb_simulation_synchronize(simulation);
+        read_outer(simulation, &run->seen[look]);
     }
     reb_simulation_free(simulation);
 }
@@ -94,5 +78,9 @@ void rebound_outer_ias15(void *context) {
     struct reb_simulation *simulation = open_outer(&run->seen[0]);
     struct reb_integrator_ias15_state *ias15 = reb_simulation_set_integrator(simulation, "ias15");
     ias15->epsilon = run->setting;
-    finish_outer(simulation, run);
+    for (int look = 1; look <= OUTER_LOOKS; look++) {
+        reb_simulation_integrate(simulation, look * OUTER_DAYS_A_LOOK);
+        read_outer(simulation, &run->seen[look]);
+    }
+    reb_simulation_free(simulation);
 }
