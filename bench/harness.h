@@ -40,6 +40,7 @@ kd_allocator bench_counting_allocator(size_t *bytes);
 
 // The benchmarks, which main.c lists.
 void bench_gravity(void);
+void bench_tree(void);
 void bench_oscillators(void);
 void bench_kepler(void);
 void bench_radau(void);

@@ -15,7 +15,8 @@ static const benchmark benchmarks[] = {
     {"particles", bench_particles}, {"chain", bench_chain},
     {"cloth", bench_cloth},         {"scaling", bench_scaling},
     {"triangles", bench_triangles}, {"discs", bench_discs},
-    {"radau", bench_radau},         {"planets", bench_planets},
+    {"tree", bench_tree},           {"radau", bench_radau},
+    {"planets", bench_planets},
 };
 
 static const benchmark *find_benchmark(const char *name) {

@@ -68,6 +68,7 @@ void bullet_close(hanging_cloth *cloth);
 
 #ifdef BENCH_HAS_REBOUND
 void rebound_open(cluster *bodies);
+void rebound_use_tree(cluster *bodies); // for bodies within 50 of the origin
 void rebound_accelerate(void *bodies);
 void rebound_read(cluster *bodies); // fills in `acceleration`
 void rebound_close(cluster *bodies);

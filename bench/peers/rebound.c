@@ -15,6 +15,13 @@ void rebound_open(cluster *bodies) {
     bodies->solver = simulation;
 }
 
+void rebound_use_tree(cluster *bodies) {
+    struct reb_simulation *simulation = bodies->solver;
+    simulation->gravity = REB_GRAVITY_TREE;
+    simulation->root_size = 100;
+    simulation->opening_angle2 = 0.25;
+}
+
 void rebound_accelerate(void *bodies) {
     reb_simulation_update_acceleration(((cluster *)bodies)->solver);
 }

@@ -24,6 +24,13 @@ typedef enum kd_escapes {
     KD_ESCAPES_STOP,
 } kd_escapes;
 
+typedef enum kd_forces {
+    KD_FORCES_DIRECT, ///< Every pair, exact to rounding. The cost grows as the square of the count.
+    /// A fast multipole method, whose cost grows as the count. It keeps momentum to rounding, and serves the
+    /// energy too. Bodies that coincide without softening ignore each other.
+    KD_FORCES_TREE,
+} kd_forces;
+
 typedef struct kd_gravity_def {
     size_t count;       ///< How many bodies.
     const double *mass; ///< Copied. A body of mass 0 feels gravity and exerts none, and costs far less.
@@ -43,6 +50,8 @@ typedef struct kd_gravity_def {
     double escape_distance; ///< From the centre of mass. Default 0, for no escapes.
     kd_escapes escapes;
 
+    kd_forces forces;   ///< Default KD_FORCES_DIRECT.
+    double force_error; ///< The tree's rms relative error in the accelerations, 1e-10 to 0.1. Default 2e-3.
     kd_host host;
 } kd_gravity_def;
 

@@ -12,6 +12,7 @@ typedef struct gravity_keys {
     integrated_keys integrated;
     double G, softening;
     int forces;
+    double force_error;
     key_list bodies;
     int collisions;
     escape_keys escape;
@@ -23,7 +24,8 @@ typedef struct gravity_scene {
 } gravity_scene;
 
 static const char *forces_name(int index) {
-    return index == 0 ? "direct" : NULL;
+    static const char *const names[] = {[KD_FORCES_DIRECT] = "direct", [KD_FORCES_TREE] = "tree", NULL};
+    return names[index];
 }
 
 static const key keys[] = {
@@ -34,7 +36,10 @@ static const key keys[] = {
     {KEY(gravity_keys, softening, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
      .doc = "Plummer's length: the potential is `-G m / sqrt(r^2 + softening^2)`."},
     {KEY(gravity_keys, forces, KEY_CHOICE), .choice = forces_name, .fallback = "direct",
-     .doc = "How forces are summed; `direct` takes every pair."},
+     .doc = "How forces are summed; `direct` takes every pair, and `tree` is faster for many thousands of "
+            "bodies."},
+    {KEY(gravity_keys, force_error, KEY_NUMBER), .fallback = "2e-3", .range = BETWEEN(1e-10, 0.1),
+     .doc = "The rms relative error that `tree` may make in the accelerations."},
     {KEY(gravity_keys, collisions, KEY_CHOICE), .choice = collisions_name, .fallback = "none",
      .doc = "When two bodies touch, end the run, or merge them into the heavier or fixed one. A merge keeps "
             "mass, momentum and volume; the energy that it loses shows in the drift."},
@@ -73,6 +78,8 @@ static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const bod
     def.fixed = fixed;
     def.constant = given->G;
     def.softening = given->softening;
+    def.forces = (kd_forces)given->forces;
+    def.force_error = given->force_error;
     def.host = setup->options->host;
     def.collisions = (kd_collisions)given->collisions;
     def.escape_distance = given->escape.distance;

@@ -1,6 +1,6 @@
 // Energy, momentum and angular momentum. They judge integrators, so their own sums are compensated.
 #include "base/status.h"
-#include "gravity/gravity.h"
+#include "gravity/tree.h"
 
 static kd_status check_state(const kd_gravity *gravity, const kd_state *state, const double *result) {
     KD_REQUIRE(gravity && state && result, "gravity, state and the place for the result must not be NULL");
@@ -11,7 +11,9 @@ static kd_status check_state(const kd_gravity *gravity, const kd_state *state, c
 
 kd_status kd_gravity_energy(kd_gravity *gravity, const kd_state *state, double *energy) {
     KD_TRY(check_state(gravity, state, energy));
-    if (gravity->count <= KD_FEW_BODIES)
+    if (gravity->tree)
+        kd_gravity_tree_depths(gravity, state->position);
+    else if (gravity->count <= KD_FEW_BODIES)
         kd_gravity_few_depths(gravity, state->position);
     else
         kd_gravity_direct_depths(gravity, state->position);

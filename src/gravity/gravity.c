@@ -6,9 +6,10 @@
 #include "base/status.h"
 #include "gravity/encounters.h"
 #include "gravity/holman.h"
+#include "gravity/tree.h"
 
 kd_gravity_def kd_gravity_default(void) {
-    return (kd_gravity_def){.constant = 1};
+    return (kd_gravity_def){.constant = 1, .force_error = 2e-3};
 }
 
 static kd_status check_def(const kd_gravity_def *def) {
@@ -19,6 +20,10 @@ static kd_status check_def(const kd_gravity_def *def) {
     KD_REQUIRE(def->constant >= 0 && isfinite(def->constant), "def.constant must be finite and not negative");
     KD_REQUIRE(def->softening >= 0 && isfinite(def->softening * def->softening),
                "def.softening must be finite and not negative");
+    KD_REQUIRE(def->forces == KD_FORCES_DIRECT || def->forces == KD_FORCES_TREE,
+               "def.forces is not a kd_forces");
+    KD_REQUIRE(def->forces == KD_FORCES_DIRECT || (def->force_error >= 1e-10 && def->force_error <= 0.1),
+               "def.force_error must be from 1e-10 to 0.1");
     for (size_t i = 0; i < def->count; i++)
         KD_REQUIRE(def->mass[i] >= 0 && isfinite(def->constant * def->mass[i]),
                    "each def.mass must be finite and not negative, also when multiplied by def.constant");
@@ -89,6 +94,8 @@ static kd_status set_up_gravity(kd_gravity *gravity, const kd_gravity_def *def) 
     }
     if (kd_encounters_wanted(def))
         KD_TRY(kd_encounters_create(gravity, def));
+    if (def->forces == KD_FORCES_TREE && def->count > KD_FEW_BODIES)
+        KD_TRY(kd_fmm_create(gravity, def));
     return def->count <= KD_FEW_BODIES ? KD_OK : kd_workers_start(&gravity->workers, &def->host);
 }
 
@@ -119,6 +126,7 @@ void kd_gravity_destroy(kd_gravity *gravity) {
     if (!gravity)
         return;
     kd_workers_stop(&gravity->workers);
+    kd_fmm_destroy(gravity->tree);
     kd_encounters_release(gravity);
     release_bodies(&gravity->anchors, &gravity->allocator);
     release_bodies(&gravity->movers, &gravity->allocator);
@@ -128,6 +136,8 @@ void kd_gravity_destroy(kd_gravity *gravity) {
 }
 
 static kd_acceleration_fn *force_of(const kd_gravity *gravity) {
+    if (gravity->tree)
+        return kd_gravity_tree_force;
     return gravity->count <= KD_FEW_BODIES ? kd_gravity_few_force : kd_gravity_direct_force;
 }
 

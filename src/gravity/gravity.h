@@ -64,7 +64,8 @@ struct kd_gravity {
     bool extra_ignores_velocity;
 
     const kd_gravity_kernels *kernels;
-    kd_map map; // the hook for KD_WISDOM_HOLMAN
+    struct kd_fmm *tree; // NULL for direct sums
+    kd_map map;          // the hook for KD_WISDOM_HOLMAN
     kd_workers workers;
     kd_allocator allocator;
 };
