@@ -96,29 +96,47 @@ static void kick(kd_stepper *stepper, double *columns, double time, double h) {
     kick_planets(stepper, columns, time, h);
 }
 
+// Over a step each planet, with its Hill sphere, stays within a shell about the centre. While the shells
+// are apart, as they mostly are, no pair needs a look.
+static bool shells_overlap(const kd_jacobi *frame, const double *position, double h) {
+    size_t stride = frame->stride;
+    double *inner = frame->scratch, *outer = inner + stride;
+    for (size_t i = 0; i < frame->planets; i += DOUBLE_LANES) {
+        triple x = load_triple(position + i, stride), v = load_triple(position + 3 * stride + i, stride);
+        wide_double r = wd_sqrt(dot(x, x));
+        wide_double reach = wd_load(frame->hill + i) * r + fabs(h) / 2 * wd_sqrt(dot(v, v));
+        wd_store(inner + i, r - reach);
+        wd_store(outer + i, r + reach);
+    }
+    for (size_t i = 1; i < frame->planets; i++)
+        if (outer[i - 1] >= inner[i])
+            return true;
+    return false;
+}
+
 // Looks for a planet that passes through another's Hill sphere, along a straight line over the step.
 static void watch_hill_spheres(const kd_jacobi *frame, kd_point *point, double time, double h) {
     size_t stride = frame->stride;
     const double *position = kd_holman_columns(frame, point), *velocity = position + 3 * stride;
+    if (!shells_overlap(frame, position, h))
+        return;
     wide_double half_step = wd_splat(fabs(h) / 2);
     for (size_t host = 0; host < frame->planets; host++) {
         if (frame->hill[host] == 0)
             continue;
         triple x = splat_triple(position + host, stride), v = splat_triple(velocity + host, stride);
-        wide_double r2 = dot(x, x), limit = frame->hill[host] * r2 * r2 * r2;
+        wide_double radius2 = frame->hill[host] * frame->hill[host] * dot(x, x);
         for (size_t i = 0; i < frame->planets; i += DOUBLE_LANES) {
             triple gap = minus(load_triple(position + i, stride), x);
             triple rate = minus(load_triple(velocity + i, stride), v);
             // Most are too far off to need the division, as (a + b)^2 <= 2 a^2 + 2 b^2.
             wide_double gap2 = dot(gap, gap), spare = 0.5 * gap2 - half_step * half_step * dot(rate, rate);
-            double_mask near =
-                wd_less(spare * spare * spare, limit) & wd_less(wd_zero(), gap2) & planet_lanes(frame, i);
+            double_mask near = wd_less(spare, radius2) & wd_less(wd_zero(), gap2) & planet_lanes(frame, i);
             if (!wd_any(near))
                 continue;
             wide_double nearest = wd_clamp(-dot(gap, rate) / dot(rate, rate), -half_step, half_step);
             triple miss = add_scaled(gap, nearest, rate);
-            wide_double d2 = dot(miss, miss);
-            double_mask inside = near & wd_less(d2 * d2 * d2, limit);
+            double_mask inside = near & wd_less(dot(miss, miss), radius2);
             if (wd_any(inside)) {
                 kd_holman_note_approach(point, time, frame->offset[host],
                                         frame->offset[i + first_lane(inside)]);

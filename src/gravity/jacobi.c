@@ -1,6 +1,8 @@
 // Choosing the chain of Jacobi coordinates.
 #include "gravity/jacobi.h"
 
+#include <kickdrift/math.h>
+
 #include <float.h>
 #include <string.h>
 
@@ -80,7 +82,7 @@ void kd_jacobi_arrange(kd_jacobi *frame, const kd_gravity *gravity, const double
         frame->offset[slot] = 3 * body;
         frame->mu[slot] = inside;
         frame->share[slot] = recoil / inside;
-        frame->hill[slot] = hill_cubed * hill_cubed;
+        frame->hill[slot] = kd_pow(hill_cubed, 1.0 / 3);
     }
     frame->planets = slot;
     for (; slot % KD_MAX_DOUBLE_LANES != 0; slot++)

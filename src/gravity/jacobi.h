@@ -18,7 +18,7 @@ typedef struct kd_jacobi {
     size_t *offset; // of the body's x in the caller's arrays; the barycentre has the centre's
     double *mu;     // G times the mass that a planet orbits, with its own
     double *share;  // the planet's part of that mass; 0 about a fixed centre
-    double *hill;   // (Hill's radius / distance)^6
+    double *hill;   // Hill's radius / distance
 
     double *order;   // the bodies' indices: the centre, the planets, the fixed ones
     double *pull;    // three columns, for a kick

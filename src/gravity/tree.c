@@ -25,7 +25,7 @@ typedef struct recipe {
 } recipe;
 
 static const recipe recipes[] = {
-    {5e-4, 4, 8, 0.22}, {1e-5, 6, 16, 0.2}, {0, KD_FMM_MAX_ORDER, KD_FMM_MAX_LEAF, 0.25}};
+    {5e-4, 4, 8, 0.45}, {1e-5, 6, 16, 0.2}, {0, KD_FMM_MAX_ORDER, KD_FMM_MAX_LEAF, 0.25}};
 
 static const recipe *recipe_for(double error) {
     const recipe *choice = recipes;
