@@ -1,0 +1,61 @@
+#include "analysis/doctor/diagnosis.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *fault_code(fault which) {
+    static const char *const codes[FAULT_COUNT] = {[FAULT_EXPLODES] = "explodes",
+                                                   [FAULT_GAINS_ENERGY] = "gains-energy",
+                                                   [FAULT_FRAME_RATE_DEPENDENT] = "frame-rate-dependent",
+                                                   [FAULT_JITTERS] = "jitters",
+                                                   [FAULT_TELEPORTS] = "teleports",
+                                                   [FAULT_TUNNELS] = "tunnels",
+                                                   [FAULT_STRETCHES] = "stretches"};
+    return codes[which];
+}
+
+void diagnosis_release(diagnosis *result) {
+    arena_release(&result->memory);
+    *result = (diagnosis){0};
+}
+
+static void *take(diagnosis *result, size_t count, size_t size) {
+    void *taken = arena_take(&result->memory, count, size);
+    result->out_of_memory |= !taken;
+    return taken;
+}
+
+const char *diagnosis_text(diagnosis *result, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = take(result, size, 1);
+    if (!text)
+        return "";
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+exhibit_curve diagnosis_curve(diagnosis *result, const char *name, const curve_point *points, size_t count) {
+    exhibit_curve curve = {.name = name ? diagnosis_text(result, "%s", name) : NULL};
+    curve_point *copy = count > 0 ? take(result, count, sizeof *copy) : NULL;
+    if (copy) {
+        curve.points = memcpy(copy, points, count * sizeof *copy);
+        curve.count = count;
+    }
+    return curve;
+}
+
+void diagnosis_add(diagnosis *result, const finding *found) {
+    if (result->finding_count < MAX_FINDINGS)
+        result->findings[result->finding_count++] = *found;
+}
+
+void diagnosis_note(diagnosis *result, const char *note) {
+    if (result->note_count < MAX_NOTES)
+        result->notes[result->note_count++] = note;
+}
