@@ -97,6 +97,17 @@ static node *copy_tree(document *doc, const node *like) {
     return copy;
 }
 
+document *document_copy(const document *doc) {
+    document *copy = document_create(doc->source, doc->read_table);
+    if (!copy || !doc->root)
+        return copy;
+    copy->root = copy_tree(copy, doc->root);
+    if (copy->root)
+        return copy;
+    document_destroy(copy);
+    return NULL;
+}
+
 // The length of `name` if the path begins with it as a whole step, else 0. A name may hold dots itself.
 static size_t match_step(const char *path, const char *name) {
     size_t length = strlen(name);

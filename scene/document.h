@@ -45,6 +45,9 @@ typedef bool table_reader_fn(const table_request *request, problem *out);
 document *document_create(const char *source, table_reader_fn *read_table);
 void document_destroy(document *doc);
 
+// The places in the copy still name the original's sources, which must outlive it. NULL when out of memory.
+document *document_copy(const document *doc);
+
 const char *document_source(const document *doc);
 const node *document_root(const document *doc); // NULL while empty
 bool document_read_table(const document *doc, const table_request *request, problem *out);

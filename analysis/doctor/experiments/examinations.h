@@ -1,0 +1,7 @@
+// One examination for each way in which a scene is advanced. They fail as doctor_examine_scene does, and
+// set `judged` and the overview.
+#pragma once
+
+#include "analysis/doctor/experiments/patient.h"
+
+typedef bool examination_fn(const patient *subject, const monitor *watch, diagnosis *result, problem *out);

@@ -1,0 +1,26 @@
+#include "analysis/doctor/scene.h"
+
+#include "analysis/doctor/experiments/examinations.h"
+
+static examination_fn *examination_for(const simulation_info *info) {
+    (void)info;
+    return NULL;
+}
+
+bool doctor_examine_scene(const document *scene, const simulation_options *options, const monitor *watch,
+                          diagnosis *result, problem *out) {
+    patient subject;
+    if (!patient_admit(scene, options, NULL, 0, &subject, out))
+        return false;
+    examination_fn *examine = examination_for(&subject.info);
+    size_t earlier = result->finding_count;
+    bool ok = true;
+    if (subject.info.duration == 0)
+        diagnosis_note(result, "The scene's duration is 0, so there is no motion to judge.");
+    else if (examine)
+        ok = examine(&subject, watch, result, out);
+    for (size_t i = earlier; i < result->finding_count; i++)
+        result->findings[i].source = diagnosis_text(result, "%s", document_source(scene));
+    patient_release(&subject);
+    return ok && (!result->out_of_memory || complain(out, NOWHERE, "out of memory"));
+}
