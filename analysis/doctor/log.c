@@ -1,5 +1,7 @@
 #include "analysis/doctor/track.h"
 
+#include "base/hash.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,12 +48,9 @@ void motion_log_destroy(motion_log *log) {
     free(log);
 }
 
-// The slot that holds the name, or the empty one where it belongs. The hash is FNV-1a.
+// The slot that holds the name, or the empty one where it belongs.
 static uint16_t *slot_of(const motion_log *log, const char *name) {
-    uint32_t hash = 2166136261u;
-    for (const char *letter = name; *letter; letter++)
-        hash = (hash ^ (unsigned char)*letter) * 16777619u;
-    for (;; hash++) {
+    for (uint64_t hash = kd_hash_text(name);; hash++) {
         uint16_t *slot = &log->slots[hash % SLOT_COUNT];
         if (*slot == 0 || strcmp(log->tracks[*slot - 1].name, name) == 0)
             return slot;

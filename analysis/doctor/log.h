@@ -3,6 +3,8 @@
 
 #include "analysis/doctor/diagnosis.h"
 
+#include <stdint.h>
+
 typedef struct motion_log motion_log;
 
 // One column of positions, such as x or angle.
