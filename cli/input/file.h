@@ -1,0 +1,9 @@
+// A file or a pipe as a source of bytes.
+#pragma once
+
+#include "scene/problem.h"
+#include "scene/table/byte_source.h"
+
+// The path "-" is standard input. Needs closing only on success; a failure also leaves its cause in errno.
+bool input_file_open(const char *path, byte_source *source, problem *out);
+void input_file_close(byte_source source);
