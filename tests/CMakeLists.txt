@@ -51,6 +51,7 @@ if(TARGET kickdrift_cli)
 
   add_area(scene kickdrift_cli_parts)
   add_area(analysis kickdrift_cli_parts)
+  add_area(doctor kickdrift_cli_parts)
   add_area(cli kickdrift_cli_parts test_program)
 endif()
 
