@@ -8,9 +8,7 @@
 
 #define MAX_SERIES 3072
 #define SLOT_COUNT 8192
-#define SAMPLE_BUDGET 1000000
-#define FEWEST_SAMPLES 64
-#define MOST_SAMPLES 16384
+#define SAMPLE_BUDGET 1200000
 
 static const char *copy_of(motion_log *log, const char *text) {
     return arena_copy_text(&log->memory, text, strlen(text));
@@ -25,8 +23,9 @@ motion_log *motion_log_create(const char *source, const log_coordinate *coordina
     log->track_limit = count > 0 ? MAX_SERIES / count : 0;
     log->tracks = arena_take(&log->memory, log->track_limit, sizeof *log->tracks);
     log->slots = arena_take(&log->memory, SLOT_COUNT, sizeof *log->slots);
+    log->turns = arena_take(&log->memory, MOST_SAMPLES, sizeof *log->turns);
     log->spare_samples = SAMPLE_BUDGET;
-    bool is_whole = log->source && log->tracks && log->slots;
+    bool is_whole = log->source && log->tracks && log->slots && log->turns;
     for (size_t i = 0; i < count; i++) {
         log->coordinates[i] = coordinates[i];
         log->coordinates[i].name = copy_of(log, coordinates[i].name);
@@ -43,7 +42,7 @@ void motion_log_destroy(motion_log *log) {
         return;
     for (size_t i = 0; i < log->track_count; i++)
         for (size_t k = 0; k < log->coordinate_count; k++)
-            free(log->tracks[i].series[k].opening.items);
+            series_release(&log->tracks[i].series[k]);
     arena_release(&log->memory);
     free(log);
 }
@@ -63,7 +62,7 @@ track *motion_log_find(const motion_log *log, const char *name) {
 }
 
 static track *add_track(motion_log *log, const char *name) {
-    track added = {copy_of(log, name), arena_take(&log->memory, log->coordinate_count, sizeof(series))};
+    track added = {.name = copy_of(log, name), .series = arena_take(&log->memory, log->coordinate_count, sizeof(series))};
     if (!added.name || !added.series)
         return NULL;
     log->tracks[log->track_count++] = added;
@@ -71,42 +70,85 @@ static track *add_track(motion_log *log, const char *name) {
     return &log->tracks[log->track_count - 1];
 }
 
-static bool keep(series *motion, log_sample next, size_t *spare) {
-    sample_list *list = &motion->opening;
-    if (list->count != motion->row_count++ || !isfinite(next.position) ||
-        (list->count > 0 && next.time < list->items[list->count - 1].time))
-        return true;
-    if (list->count == list->capacity) {
-        if (list->capacity >= MOST_SAMPLES || list->capacity > *spare)
-            return true;
-        size_t capacity = list->capacity > 0 ? 2 * list->capacity : FEWEST_SAMPLES;
-        log_sample *items = realloc(list->items, capacity * sizeof *items);
-        if (!items)
-            return false;
-        *spare -= list->capacity;
-        *list = (sample_list){items, list->count, capacity};
+typedef enum continuity {
+    CONTINUES,
+    STEPS_BACK,
+    RESTARTS,
+    REAPPEARS
+} continuity;
+
+// A thing that was missing while the log went on may be a new one under an old name.
+static continuity continuity_of(const motion_log *log, const series *motion) {
+    const sample_list *rows = &motion->recent;
+    if (rows->count == 0)
+        return CONTINUES;
+    double last = rows->items[rows->count - 1].time, wait = log->time - last;
+    if (wait < 0)
+        return rows->count > 2 && log->time > rows->items[rows->count - 3].time ? STEPS_BACK : RESTARTS;
+    bool was_missing = log->previous_time < log->time && log->previous_time - last > wait / 2;
+    double usual = rows->count > 1 ? (last - rows->items[0].time) / (rows->count - 1) : INFINITY;
+    return was_missing && wait > 5 * usual ? REAPPEARS : CONTINUES;
+}
+
+// Ends the thing's run if the row does not continue it. False if the row is to be passed over.
+static bool admit(motion_log *log, track *thing, const log_row *row) {
+    continuity how = CONTINUES;
+    for (size_t i = 0; i < log->coordinate_count && how == CONTINUES; i++)
+        if (!(row->missing >> i & 1))
+            how = continuity_of(log, &thing->series[i]);
+    log->backward_rows += how == STEPS_BACK;
+    log->restarts += how == RESTARTS;
+    if (how == RESTARTS || how == REAPPEARS) {
+        conclude_run(log, thing);
+        for (size_t i = 0; i < log->coordinate_count; i++)
+            series_restart(&thing->series[i]);
     }
-    list->items[list->count++] = next;
+    return how != STEPS_BACK;
+}
+
+// Every row is searched, also of things that are not followed.
+static void search_for_not_finite(motion_log *log, track *thing, const log_row *row) {
+    for (size_t i = 0; i < log->coordinate_count; i++) {
+        bool is_finite =
+            isfinite(row->position[i]) && (!log->coordinates[i].has_velocity || isfinite(row->velocity[i]));
+        if (is_finite || row->missing >> i & 1)
+            continue;
+        curve_point at = {log->time, NAN};
+        symptom seen = {.sign = SIGN_NOT_FINITE, .first = at, .last = at, .is_textbook = true};
+        if (!thing) {
+            file_not_finite(log, row->name, i, seen);
+        } else if (thing->not_finite.sign == SIGN_NONE) {
+            thing->not_finite = seen;
+            thing->broken_coordinate = i;
+        }
+    }
+}
+
+static bool add_samples(motion_log *log, track *thing, const log_row *row) {
+    for (size_t i = 0; i < log->coordinate_count; i++) {
+        if (row->missing >> i & 1)
+            continue;
+        log_sample next = {log->time, row->position[i], log->coordinates[i].has_velocity ? row->velocity[i] : NAN};
+        if (!series_add(&thing->series[i], next, &log->spare_samples))
+            return false;
+    }
     return true;
 }
 
 bool motion_log_add(motion_log *log, const log_row *row, problem *out) {
-    if (!isfinite(row->time))
+    if (!isfinite(row->time - log->origin))
         return complain(out, row->where, "the time is not a finite number");
     if (log->row_count++ == 0)
         log->origin = row->time;
-    track *thing = motion_log_find(log, row->name);
-    if (!thing && log->track_count == log->track_limit)
-        return true;
-    if (!thing && !(thing = add_track(log, row->name)))
-        return complain(out, row->where, "out of memory");
-    for (size_t i = 0; i < log->coordinate_count; i++) {
-        if (row->missing >> i & 1)
-            continue;
-        log_sample next = {row->time - log->origin, row->position[i],
-                           log->coordinates[i].has_velocity ? row->velocity[i] : NAN};
-        if (!keep(&thing->series[i], next, &log->spare_samples))
-            return complain(out, row->where, "out of memory");
+    if (row->time - log->origin != log->time) {
+        log->previous_time = log->time;
+        log->time = row->time - log->origin;
     }
-    return true;
+    track *thing = motion_log_find(log, row->name);
+    if (!thing && log->track_count < log->track_limit && !(thing = add_track(log, row->name)))
+        return complain(out, row->where, "out of memory");
+    log->unfollowed_rows += !thing;
+    bool is_admitted = thing && admit(log, thing, row);
+    search_for_not_finite(log, thing, row);
+    return !is_admitted || add_samples(log, thing, row) || complain(out, row->where, "out of memory");
 }

@@ -2,29 +2,31 @@
 #pragma once
 
 #include "analysis/doctor/log.h"
-
-// The time is in seconds since the log's first row. The velocity is NaN if the log has none.
-typedef struct log_sample {
-    double time, position, velocity;
-} log_sample;
-
-// Consecutive rows. Times never fall, but may repeat. Positions are finite.
-typedef struct sample_list {
-    log_sample *items;
-    size_t count, capacity;
-} sample_list;
-
-// One coordinate of one thing, without the rows that leave it empty.
-typedef struct series {
-    // The first rows exactly, up to a restart or a value that is not finite: 16,384 if things are few.
-    sample_list opening;
-    size_t row_count;
-} series;
+#include "analysis/doctor/series.h"
 
 typedef struct track {
     const char *name;
-    series *series; // by coordinate
+    series *series;          // by coordinate, without the rows that leave it empty
+    symptom not_finite;      // the first of this run
+    size_t broken_coordinate; // where that was
+    bool has[AILMENT_COUNT]; // in any run
 } track;
+
+// Enough to draw a motion after its rows are gone.
+typedef struct sketch {
+    curve_point points[ENVELOPE_POINTS];
+    size_t count;
+} sketch;
+
+// The worst that a log shows of one fault.
+typedef struct worst_case {
+    symptom symptom;
+    char name[128];
+    size_t coordinate;
+    sketch sketch;
+    size_t things; // how many show the fault
+    bool is_textbook;
+} worst_case;
 
 struct motion_log {
     const char *source;
@@ -32,12 +34,25 @@ struct motion_log {
     size_t coordinate_count;
     track *tracks; // in order of appearance: the first things, as many as memory allows
     size_t track_count, track_limit;
-    double origin; // the time of the first row
-    size_t row_count;
+    double origin;                // the time of the first row
+    double time, previous_time;   // the two latest that differ
+    size_t row_count, longest_run;
+    size_t unfollowed_rows, backward_rows, restarts;
+    bool is_concluded;
+    worst_case cases[AILMENT_COUNT];
     size_t spare_samples; // how many more the lists may grow by
     uint16_t *slots;      // a hash table of names: the index of a track plus 1, or 0
+    size_t *turns;        // room to work in
     arena memory;
 };
 
 // NULL if the log follows no thing of this name.
 track *motion_log_find(const motion_log *log, const char *name);
+
+// Judges the thing's present run, and keeps what is worse than the log's cases so far.
+void conclude_run(motion_log *log, track *thing);
+
+// For a thing that the log does not follow.
+void file_not_finite(motion_log *log, const char *name, size_t coordinate, symptom seen);
+
+void sketch_between(const sample_list *rows, double from, double to, sketch *out);

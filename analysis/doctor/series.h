@@ -1,0 +1,41 @@
+// One coordinate of one thing, of any length, in bounded memory.
+#pragma once
+
+#include "analysis/doctor/symptoms/symptom.h"
+
+#define MOST_SAMPLES 16384
+#define FEWEST_JUDGED 16
+
+// The faults that one log can show.
+typedef enum ailment {
+    AILMENT_EXPLOSION,
+    AILMENT_ENERGY_GAIN,
+    AILMENT_JITTER,
+    AILMENT_TELEPORT,
+    AILMENT_COUNT
+} ailment;
+
+// All zero is an empty one. A run lasts until time restarts or the thing goes missing.
+typedef struct series {
+    // The first rows exactly, up to a restart or a value that is not finite: MOST_SAMPLES if things are few.
+    sample_list opening;
+    size_t row_count;
+
+    sample_list recent;  // the latest rows of this run
+    sample_list outline; // once `recent` has overflowed: the low and the high of each slice of this run
+    size_t slice_rows, rows_in_slice;
+    bool opening_is_over;
+    symptom symptoms[AILMENT_COUNT]; // the worst of this run
+} series;
+
+// `spare` is how many more samples the log's lists may grow by. False when out of memory.
+bool series_add(series *motion, log_sample next, size_t *spare);
+
+// Completes the symptoms of the run. `turns` has room for MOST_SAMPLES.
+void series_judge(series *motion, size_t *turns);
+
+// The whole run: exact if it is short, else in outline.
+const sample_list *series_whole(const series *motion);
+
+void series_restart(series *motion);
+void series_release(series *motion);

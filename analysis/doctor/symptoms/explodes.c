@@ -1,0 +1,162 @@
+#include "analysis/doctor/symptoms/symptom.h"
+
+#include <math.h>
+
+#define CALM_ROWS 16
+#define RUNAWAY_DECADES 4
+
+// The longest step just before `first`, which a zigzag must outgrow.
+static double calm_step(const sample_list *rows, size_t first) {
+    double longest = first == 1 ? fabs(step_to(rows, 1)) / 4 : 0;
+    for (size_t i = first > CALM_ROWS ? first - CALM_ROWS : 1; i < first; i++)
+        longest = fmax(longest, fabs(step_to(rows, i)));
+    return longest;
+}
+
+// The steps from `first` up to `end` alternate in direction. Noise does that too, but sets few records.
+static void judge_zigzag(const sample_list *rows, size_t first, size_t end, symptom *worst) {
+    double record = 3 * calm_step(rows, first);
+    size_t onset = 0, peak = 0, records = 0;
+    for (size_t i = first; i < end; i++) {
+        if (fabs(step_to(rows, i)) <= record)
+            continue;
+        record = fabs(step_to(rows, i));
+        onset = records++ == 0 ? i : onset;
+        peak = i;
+    }
+    if (records < 4 || record < 10 * fabs(step_to(rows, onset)))
+        return;
+    // A stable swing near the limit beats: it too zigzags and grows, but ever more slowly.
+    size_t middle = (onset + peak) / 2;
+    double growth = record / fabs(step_to(rows, onset));
+    if (growth < 1000 && record / fabs(step_to(rows, middle)) < fmax(2.2, pow(growth, 0.25)))
+        return;
+    keep_worse(worst, (symptom){.sign = SIGN_ZIGZAG,
+                                .first = point_at(rows, onset),
+                                .last = point_at(rows, peak),
+                                .usual = fabs(step_to(rows, onset)),
+                                .size = record,
+                                .frame = (rows->items[peak].time - rows->items[onset].time) / (peak - onset),
+                                .count = peak - onset,
+                                .is_textbook = growth > 1000 && records >= 8});
+}
+
+static void find_zigzag(const sample_list *rows, symptom *worst) {
+    size_t first = 1;
+    for (size_t i = 2; i <= rows->count; i++) {
+        if (i < rows->count && step_to(rows, i) * step_to(rows, i - 1) < 0)
+            continue;
+        if (i - first >= 4)
+            judge_zigzag(rows, first, i, worst);
+        first = i;
+    }
+}
+
+static double distance_gone(const sample_list *rows, size_t index) {
+    return fabs(rows->items[index].position - rows->items[0].position);
+}
+
+static size_t first_beyond(const sample_list *rows, double distance) {
+    size_t index = 0;
+    while (distance_gone(rows, index) < distance)
+        index++;
+    return index;
+}
+
+// Exponential growth takes as long over its last tenfold as over an earlier one. A fall or a thrust, which
+// grows as a power of time, takes ever longer, and a disturbance that arrives stops growing.
+static void find_runaway(const sample_list *rows, symptom *worst) {
+    double farthest = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        farthest = fmax(farthest, distance_gone(rows, i));
+    if (farthest <= 10 * fabs(rows->items[0].position) || !isfinite(farthest))
+        return;
+    size_t at[RUNAWAY_DECADES + 1];
+    for (int decade = 0; decade <= RUNAWAY_DECADES; decade++)
+        at[decade] = first_beyond(rows, farthest / pow(10, RUNAWAY_DECADES - decade));
+    size_t onset = at[0], middle = at[RUNAWAY_DECADES / 2], peak = at[RUNAWAY_DECADES];
+    double early = rows->items[middle].time - rows->items[onset].time;
+    double late = rows->items[peak].time - rows->items[middle].time;
+    double since = rows->items[rows->count - 1].time - rows->items[peak].time;
+    if (onset < 2 || peak - onset < 4 || middle == onset || middle == peak || late > 1.6 * early ||
+        late < early / 4 || since > late / 2)
+        return;
+    keep_worse(worst, (symptom){.sign = SIGN_RUNAWAY,
+                                .first = point_at(rows, onset),
+                                .last = point_at(rows, peak),
+                                .usual = distance_gone(rows, onset),
+                                .size = farthest});
+}
+
+static void find_leap(const sample_list *rows, symptom *worst) {
+    double reach = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        double size = fabs(rows->items[i].position);
+        if (i >= 3 && reach > 0 && size > 1e6 * reach && step_to(rows, i - 1) != 0)
+            keep_worse(worst, (symptom){.sign = SIGN_LEAP,
+                                        .first = point_at(rows, i - 1),
+                                        .last = point_at(rows, i),
+                                        .usual = reach,
+                                        .size = size});
+        reach = size > reach ? size : reach;
+    }
+}
+
+void find_explosion(const history *motion, symptom *worst) {
+    find_zigzag(motion->recent, worst);
+    if (!motion->has_ended || worst->sign != SIGN_NONE)
+        return;
+    find_runaway(motion->outline, worst);
+    if (worst->sign == SIGN_NONE && motion->outline != motion->recent)
+        find_runaway(motion->recent, worst);
+    if (worst->sign == SIGN_NONE)
+        find_leap(motion->outline, worst);
+}
+
+// A step h too long for a spring of frequency w multiplies the swing by -g, where g + 1/g = (w h)^2 - 2. Too
+// long for a drag k, by -g = 1 - k h. The counts bring w h or k h down to 1, half of the limit.
+static void describe_zigzag(const symptom *seen, diagnosis *result, finding *found) {
+    double growth = exp((log(seen->size) - log(seen->usual)) / seen->count);
+    double substeps = ceil(sqrt(2 + growth + 1 / growth)), drag_substeps = ceil(1 + growth);
+    found->evidence = diagnosis_text(
+        result,
+        "From %.6g s, %s reverses at every row and its steps grow %.3g times a row, from %.3g to %.3g. A step "
+        "of %.3g ms is too long for so stiff a force.",
+        seen->first.x, found->subject, growth, seen->usual, seen->size, 1000 * seen->frame);
+    found->fix = diagnosis_text(result, "Clamp dt to %.3g ms and split each frame into %.0f substeps%s.",
+                                1000 * seen->frame, substeps,
+                                drag_substeps > substeps
+                                    ? diagnosis_text(result, " (%.0f if the force is a drag or a lerp, not a spring)",
+                                                     drag_substeps)
+                                    : "");
+    add_measurement(found, "growth_per_step", growth);
+    add_measurement(found, "substeps", substeps);
+    add_measurement(found, "max_dt", seen->frame);
+}
+
+static void describe_runaway(const symptom *seen, diagnosis *result, finding *found) {
+    double rate = (log(seen->size) - log(seen->usual)) / (seen->last.x - seen->first.x);
+    found->evidence = diagnosis_text(result, "%s grows without bound: it doubles every %.3g s, and is %.3g at %.6g s.",
+                                     found->subject, log(2) / rate, seen->last.y, seen->last.x);
+    found->fix = "Update velocity before position, clamp dt and split each frame into 4 substeps. If it then "
+                 "grows as fast, the step is not the cause: look for a force or a damping of the wrong sign.";
+    add_measurement(found, "growth_per_second", rate);
+}
+
+void describe_explosion(const symptom *seen, diagnosis *result, finding *found) {
+    add_measurement(found, "time", seen->first.x);
+    if (seen->sign == SIGN_ZIGZAG) {
+        describe_zigzag(seen, result, found);
+    } else if (seen->sign == SIGN_RUNAWAY) {
+        describe_runaway(seen, result, found);
+    } else {
+        found->evidence =
+            seen->sign == SIGN_LEAP
+                ? diagnosis_text(result, "At %.6g s, %s leaps to %.3g. Until then it stayed within %.3g of zero.",
+                                 seen->last.x, found->subject, seen->last.y, seen->usual)
+                : diagnosis_text(result, "At %.6g s, %s or its velocity is NaN or infinite.", seen->first.x,
+                                 found->subject);
+        found->fix = "Look in that frame for a division by a dt or a length near zero, or the root of a "
+                     "negative number. If the frame was a long one, clamp dt and substep.";
+    }
+}

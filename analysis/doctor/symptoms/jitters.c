@@ -1,0 +1,147 @@
+// Jitter is small, goes nowhere, does not fade, and is jerky from row to row, as no swing or rounding is.
+#include "analysis/doctor/symptoms/symptom.h"
+
+#include <math.h>
+
+#define BLOCK 24
+#define FEWEST_AT_END (2 * BLOCK)
+#define FEWEST_MIDWAY (5 * BLOCK)
+
+// Goes back from `end` for as long as the motion stays near the band of its last rows.
+static sample_list stretch_before(const sample_list *rows, size_t end) {
+    sample_list last = samples_between(rows, end - BLOCK, end);
+    double limit = 2.5 * samples_range(&last), low = INFINITY, high = -INFINITY;
+    size_t first = end;
+    for (; first > 0; first--) {
+        low = fmin(low, rows->items[first - 1].position);
+        high = fmax(high, rows->items[first - 1].position);
+        if (high - low > limit)
+            break;
+    }
+    return samples_between(rows, first, end);
+}
+
+static double mean_step(const sample_list *rows, size_t first, size_t end) {
+    double sum = 0;
+    for (size_t i = first + 1; i < end; i++)
+        sum += fabs(step_to(rows, i));
+    return sum / (end - first - 1);
+}
+
+static bool fades(const sample_list *rows) {
+    size_t half = rows->count / 2;
+    return mean_step(rows, half, rows->count) < 0.72 * mean_step(rows, 0, half);
+}
+
+typedef struct texture {
+    double bend;      // the root mean square of the second difference
+    double roughness; // that of the third over that of the second: near 0 if smooth, 1.4 for lone kicks
+    double harmony;   // the share of the acceleration that a spring explains: 1 for a sine
+} texture;
+
+static texture texture_of(const sample_list *rows, bool trust_times) {
+    double frame = (rows->items[rows->count - 1].time - rows->items[0].time) / (rows->count - 1);
+    double bends = 0, jerks = 0, offsets = 0, squares = 0, products = 0, previous = 0, count = rows->count - 2;
+    for (size_t i = 1; i + 1 < rows->count; i++) {
+        double before = trust_times ? interval_to(rows, i) / frame : 1;
+        double after = trust_times ? interval_to(rows, i + 1) / frame : 1;
+        double bend = (step_to(rows, i + 1) / after - step_to(rows, i) / before) * 2 / (before + after);
+        double offset = rows->items[i].position - rows->items[0].position;
+        bends += bend * bend;
+        jerks += i > 1 ? (bend - previous) * (bend - previous) : 0;
+        offsets += offset;
+        squares += offset * offset;
+        products += offset * bend;
+        previous = bend;
+    }
+    double mean = offsets / count;
+    products -= mean * (step_to(rows, rows->count - 1) - step_to(rows, 1));
+    return (texture){sqrt(bends / count), sqrt(jerks / bends),
+                     products * products / (bends * (squares - mean * offsets))};
+}
+
+// Rounded times make an even motion look jerky, and so does ignoring uneven ones: one smooth reading acquits.
+static bool is_jerky(const sample_list *rows, double resolution, double turns_per_row) {
+    for (int trust_times = 0; trust_times < 2; trust_times++) {
+        texture feel = texture_of(rows, trust_times);
+        if (feel.bend < 1.2 * resolution || feel.roughness < 0.9 || (feel.harmony > 0.95 && turns_per_row < 0.93))
+            return false;
+    }
+    return true;
+}
+
+// Rounding to significant digits is coarser far from zero, which only the stretch itself shows. But a few
+// round numbers alone are no proof of a coarse grid.
+static double resolution_in(const history *motion, const sample_list *stretch) {
+    double overall = samples_resolution(motion->recent), local = samples_resolution(stretch);
+    return local < 1e-3 * fabs(stretch->items[0].position) ? fmax(local, overall) : overall;
+}
+
+// Small beside the motion that it follows. With none to compare, it must be fast and small beside its place.
+static bool is_at_rest(const history *motion, const sample_list *stretch, double turns_per_row) {
+    double size = samples_range(stretch);
+    double travel = fmax(samples_range(motion->outline), samples_range(motion->recent));
+    if (size < 0.1 * travel)
+        return size > 1e-6 * samples_range(motion->recent) && size > 1e-10 * travel;
+    return turns_per_row > 0.93 || (turns_per_row > 0.45 && size < 0.05 * fabs(stretch->items[0].position));
+}
+
+static void judge(const history *motion, size_t end, size_t fewest, symptom *worst) {
+    sample_list stretch = stretch_before(motion->recent, end);
+    if (stretch.count < fewest)
+        return;
+    // The first rows are still arriving.
+    stretch = samples_between(&stretch, stretch.count / 4, stretch.count);
+    double size = samples_range(&stretch), turns = samples_turns(&stretch, size / 20, NULL);
+    double turns_per_row = turns / (stretch.count - 2);
+    if (turns < 8 || turns_per_row < 0.06 || fades(&stretch) || !is_at_rest(motion, &stretch, turns_per_row))
+        return;
+    double resolution = resolution_in(motion, &stretch);
+    if (size < 2.5 * resolution || !is_jerky(&stretch, resolution, turns_per_row))
+        return;
+    curve_point first = point_at(&stretch, 0), last = point_at(&stretch, stretch.count - 1);
+    double longest = 0;
+    for (size_t i = 1; i < stretch.count; i++)
+        longest = fmax(longest, fabs(step_to(&stretch, i)));
+    if (last.x > first.x)
+        keep_worse(worst, (symptom){.sign = SIGN_JITTER,
+                                    .first = first,
+                                    .last = last,
+                                    .usual = longest,
+                                    .size = size,
+                                    .frame = (last.x - first.x) / (stretch.count - 1),
+                                    .count = turns});
+}
+
+void find_jitter(const history *motion, symptom *worst) {
+    const sample_list *rows = motion->recent;
+    if (motion->has_ended && rows->count >= FEWEST_AT_END)
+        judge(motion, rows->count, FEWEST_AT_END, worst);
+    // Jitter that ends because the thing is moved on has not died either.
+    double later = 0;
+    for (size_t end = rows->count; end >= FEWEST_MIDWAY; end -= BLOCK) {
+        sample_list block = samples_between(rows, end - BLOCK, end);
+        double range = samples_range(&block);
+        if (later > 4 * range && samples_turns(&block, 0, NULL) >= 2)
+            judge(motion, end, FEWEST_MIDWAY, worst);
+        later = range;
+    }
+}
+
+void describe_jitter(const symptom *seen, diagnosis *result, finding *found) {
+    double reversals = seen->count / (seen->last.x - seen->first.x);
+    double speed = 2 * seen->usual / seen->frame, distance = 2 * seen->size;
+    found->evidence = diagnosis_text(result,
+                                     "%s never comes to rest: from %.6g s to %.6g s it trembles within %.3g, "
+                                     "reversing %.3g times a second, and does not fade.",
+                                     found->subject, seen->first.x, seen->last.x, seen->size, reversals);
+    found->fix = diagnosis_text(result,
+                                "Add a settle threshold: within %.2g of its resting place and slower than %.2g a "
+                                "second, put it there and zero its velocity.",
+                                distance, speed);
+    add_measurement(found, "time", seen->first.x);
+    add_measurement(found, "jitter_size", seen->size);
+    add_measurement(found, "reversals_per_second", reversals);
+    add_measurement(found, "settle_distance", distance);
+    add_measurement(found, "settle_speed", speed);
+}
