@@ -52,8 +52,8 @@ static void report(const motion_log *log, ailment which, diagnosis *result) {
                      .subject = subject_of(log, worst->name, worst->coordinate, result)};
     ailments[which].describe(&worst->symptom, result, &found);
     if (worst->things > 1) {
-        found.evidence = diagnosis_text(result, "%s It is the worst of %zu things with this fault.", found.evidence,
-                                        worst->things);
+        found.evidence = diagnosis_text(result, "%s It is the worst of %zu things with this fault.",
+                                        found.evidence, worst->things);
         add_measurement(&found, "things", (double)worst->things);
     }
     found.exhibit = exhibit_of(worst, found.subject, result);
@@ -75,24 +75,29 @@ static bool stands(const motion_log *log, ailment which) {
 
 static void note_limits(const motion_log *log, diagnosis *result) {
     if (log->unfollowed_rows > 0)
-        diagnosis_note(result, diagnosis_text(result,
-                                              "Of %s, the first %zu things were judged. The %zu rows of the others "
-                                              "were only searched for values that are not finite.",
-                                              log->source, log->track_count, log->unfollowed_rows));
+        diagnosis_note(result,
+                       diagnosis_text(result,
+                                      "Of %s, the first %zu things were judged. The %zu rows of the others "
+                                      "were only searched for values that are not finite.",
+                                      log->source, log->track_count, log->unfollowed_rows));
     if (log->restarts > 0)
-        diagnosis_note(result, diagnosis_text(result,
-                                              "Time runs backward at %zu of the rows of %s. Each was taken as a "
-                                              "restart, and each run judged by itself.",
-                                              log->restarts, log->source));
+        diagnosis_note(result,
+                       diagnosis_text(result,
+                                      "Time runs backward at %zu of the rows of %s. Each was taken as a "
+                                      "restart, and each run judged by itself.",
+                                      log->restarts, log->source));
     if (log->backward_rows > 0)
-        diagnosis_note(result, diagnosis_text(result, "Time slips back a little at %zu of the rows of %s, which were passed over.",
-                                              log->backward_rows, log->source));
+        diagnosis_note(
+            result, diagnosis_text(
+                        result, "Time slips back a little at %zu of the rows of %s, which were passed over.",
+                        log->backward_rows, log->source));
 }
 
 // Of the first thing that moves, the coordinates that do.
 static void draw_overview(const motion_log *log, diagnosis *result) {
     exhibit *overview = &result->overview;
-    for (size_t i = 0; i < log->track_count * log->coordinate_count && overview->curve_count < MAX_CURVES; i++) {
+    for (size_t i = 0; i < log->track_count * log->coordinate_count && overview->curve_count < MAX_CURVES;
+         i++) {
         const track *thing = &log->tracks[i / log->coordinate_count];
         size_t coordinate = i % log->coordinate_count;
         const sample_list *rows = series_whole(&thing->series[coordinate]);
@@ -105,8 +110,8 @@ static void draw_overview(const motion_log *log, diagnosis *result) {
         sketch_between(rows, rows->items[0].time, rows->items[rows->count - 1].time, &drawn);
         overview->title = diagnosis_text(result, "%s", log->source);
         overview->quantity = "position";
-        overview->curves[overview->curve_count++] =
-            diagnosis_curve(result, subject_of(log, thing->name, coordinate, result), drawn.points, drawn.count);
+        overview->curves[overview->curve_count++] = diagnosis_curve(
+            result, subject_of(log, thing->name, coordinate, result), drawn.points, drawn.count);
     }
 }
 
@@ -122,10 +127,11 @@ static void examine(motion_log *log, diagnosis *result) {
         }
     }
     if (!judged)
-        diagnosis_note(result, diagnosis_text(result,
-                                              "%s is too short to judge: that takes %d rows of one thing in order "
-                                              "of time, and it has %zu.",
-                                              log->source, FEWEST_JUDGED, log->longest_run));
+        diagnosis_note(result,
+                       diagnosis_text(result,
+                                      "%s is too short to judge: that takes %d rows of one thing in order "
+                                      "of time, and it has %zu.",
+                                      log->source, FEWEST_JUDGED, log->longest_run));
     note_limits(log, result);
     if (result->overview.curve_count == 0)
         draw_overview(log, result);

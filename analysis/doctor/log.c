@@ -62,7 +62,8 @@ track *motion_log_find(const motion_log *log, const char *name) {
 }
 
 static track *add_track(motion_log *log, const char *name) {
-    track added = {.name = copy_of(log, name), .series = arena_take(&log->memory, log->coordinate_count, sizeof(series))};
+    track added = {.name = copy_of(log, name),
+                   .series = arena_take(&log->memory, log->coordinate_count, sizeof(series))};
     if (!added.name || !added.series)
         return NULL;
     log->tracks[log->track_count++] = added;
@@ -128,7 +129,8 @@ static bool add_samples(motion_log *log, track *thing, const log_row *row) {
     for (size_t i = 0; i < log->coordinate_count; i++) {
         if (row->missing >> i & 1)
             continue;
-        log_sample next = {log->time, row->position[i], log->coordinates[i].has_velocity ? row->velocity[i] : NAN};
+        log_sample next = {log->time, row->position[i],
+                           log->coordinates[i].has_velocity ? row->velocity[i] : NAN};
         if (!series_add(&thing->series[i], next, &log->spare_samples))
             return false;
     }

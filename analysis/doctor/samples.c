@@ -37,7 +37,7 @@ static double float_spacing(const sample_list *rows, double largest, double deci
     return ldexp(FLT_EPSILON, ilogb(largest));
 }
 
-// The smallest step, if all steps are multiples of it and the motion spans several.
+// The smallest step, if the motion spans several and all steps are multiples of it, not all alike.
 static double grid_spacing(const sample_list *rows) {
     double smallest = INFINITY;
     for (size_t i = 1; i < rows->count; i++) {
@@ -46,10 +46,14 @@ static double grid_spacing(const sample_list *rows) {
     }
     if (!(samples_range(rows) > 4 * smallest))
         return 0;
-    for (size_t i = 1; i < rows->count; i++)
-        if (!is_multiple(step_to(rows, i), smallest, 0.02 * smallest))
+    bool varies = false;
+    for (size_t i = 1; i < rows->count; i++) {
+        double step = fabs(step_to(rows, i));
+        if (!is_multiple(step, smallest, 0.02 * smallest))
             return 0;
-    return smallest;
+        varies |= fabs(step - smallest) > smallest / 2;
+    }
+    return varies ? smallest : 0;
 }
 
 double samples_resolution(const sample_list *rows) {

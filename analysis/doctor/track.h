@@ -6,10 +6,10 @@
 
 typedef struct track {
     const char *name;
-    series *series;          // by coordinate, without the rows that leave it empty
-    symptom not_finite;      // the first of this run
+    series *series;           // by coordinate, without the rows that leave it empty
+    symptom not_finite;       // the first of this run
     size_t broken_coordinate; // where that was
-    bool has[AILMENT_COUNT]; // in any run
+    bool has[AILMENT_COUNT];  // in any run
 } track;
 
 // Enough to draw a motion after its rows are gone.
@@ -34,8 +34,8 @@ struct motion_log {
     size_t coordinate_count;
     track *tracks; // in order of appearance: the first things, as many as memory allows
     size_t track_count, track_limit;
-    double origin;                // the time of the first row
-    double time, previous_time;   // the two latest that differ
+    double origin;              // the time of the first row
+    double time, previous_time; // the two latest that differ
     size_t row_count, longest_run;
     size_t unfollowed_rows, backward_rows, restarts;
     bool is_concluded;

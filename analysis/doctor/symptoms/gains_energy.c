@@ -1,5 +1,5 @@
-// An unsound step multiplies a swing by the same factor in each period. A driven swing or a beat grows too, but
-// by adding to it, and keeps its period.
+// An unsound step multiplies a swing by the same factor in each period. A driven swing or a beat grows too,
+// but by adding to it, and keeps its period.
 #include "analysis/doctor/symptoms/symptom.h"
 
 #include <math.h>
@@ -143,7 +143,8 @@ static void judge_parts(const swings *all, symptom *worst) {
 }
 
 static void search(const sample_list *rows, bool has_periods, bool is_whole, size_t *turns, symptom *worst) {
-    size_t count = samples_turns(rows, fmin(2.5 * samples_resolution(rows), samples_range(rows) * 1e-6), turns);
+    size_t count =
+        samples_turns(rows, fmin(2.5 * samples_resolution(rows), samples_range(rows) * 1e-6), turns);
     if (count < FEWEST_SWINGS + 2)
         return;
     swings all = {rows, turns, count - 2, has_periods};

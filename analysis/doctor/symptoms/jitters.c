@@ -7,20 +7,6 @@
 #define FEWEST_AT_END (2 * BLOCK)
 #define FEWEST_MIDWAY (5 * BLOCK)
 
-// Goes back from `end` for as long as the motion stays near the band of its last rows.
-static sample_list stretch_before(const sample_list *rows, size_t end) {
-    sample_list last = samples_between(rows, end - BLOCK, end);
-    double limit = 2.5 * samples_range(&last), low = INFINITY, high = -INFINITY;
-    size_t first = end;
-    for (; first > 0; first--) {
-        low = fmin(low, rows->items[first - 1].position);
-        high = fmax(high, rows->items[first - 1].position);
-        if (high - low > limit)
-            break;
-    }
-    return samples_between(rows, first, end);
-}
-
 static double mean_step(const sample_list *rows, size_t first, size_t end) {
     double sum = 0;
     for (size_t i = first + 1; i < end; i++)
@@ -28,43 +14,78 @@ static double mean_step(const sample_list *rows, size_t first, size_t end) {
     return sum / (end - first - 1);
 }
 
+// The rows that hold the last few reversals before `end`, or none if these are far apart.
+static size_t rows_of_last_reversals(const sample_list *rows, size_t end) {
+    for (size_t count = BLOCK; count <= end && count <= 8 * BLOCK; count *= 2) {
+        sample_list last = samples_between(rows, end - count, end);
+        if (samples_turns(&last, 0, NULL) >= 4)
+            return count;
+    }
+    return 0;
+}
+
+// Goes back from `end` for as long as the steps are about as long as the last ones. The place may creep.
+static sample_list stretch_before(const sample_list *rows, size_t end) {
+    size_t block = rows_of_last_reversals(rows, end), first = end - block;
+    double limit = block > 0 ? 2.5 * mean_step(rows, first, end) : 0;
+    for (block /= 2; block > 0 && first > 0;) {
+        size_t earlier = first > block ? first - block : 0;
+        sample_list part = samples_between(rows, earlier, first + block);
+        if (mean_step(rows, earlier, first + 1) > limit || samples_turns(&part, 0, NULL) == 0)
+            break;
+        first = earlier;
+    }
+    return samples_between(rows, first, end);
+}
+
 static bool fades(const sample_list *rows) {
     size_t half = rows->count / 2;
     return mean_step(rows, half, rows->count) < 0.72 * mean_step(rows, 0, half);
 }
 
+static double longest_step(const sample_list *rows) {
+    double longest = 0;
+    for (size_t i = 1; i < rows->count; i++)
+        longest = fmax(longest, fabs(step_to(rows, i)));
+    return longest;
+}
+
 typedef struct texture {
-    double bend;      // the root mean square of the second difference
-    double roughness; // that of the third over that of the second: near 0 if smooth, 1.4 for lone kicks
+    double jolt;      // the largest third difference
+    double roughness; // of third differences over second ones, less rounding: near 0 if smooth, 1.4 for lone
+                      // kicks
     double harmony;   // the share of the acceleration that a spring explains: 1 for a sine
 } texture;
 
-static texture texture_of(const sample_list *rows, bool trust_times) {
+static texture texture_of(const sample_list *rows, double resolution, bool trust_times) {
     double frame = (rows->items[rows->count - 1].time - rows->items[0].time) / (rows->count - 1);
-    double bends = 0, jerks = 0, offsets = 0, squares = 0, products = 0, previous = 0, count = rows->count - 2;
+    double bends = 0, jerks = 0, offsets = 0, squares = 0, products = 0, previous = 0, jolt = 0;
     for (size_t i = 1; i + 1 < rows->count; i++) {
         double before = trust_times ? interval_to(rows, i) / frame : 1;
         double after = trust_times ? interval_to(rows, i + 1) / frame : 1;
         double bend = (step_to(rows, i + 1) / after - step_to(rows, i) / before) * 2 / (before + after);
         double offset = rows->items[i].position - rows->items[0].position;
         bends += bend * bend;
-        jerks += i > 1 ? (bend - previous) * (bend - previous) : 0;
+        double jerk = i > 1 ? bend - previous : 0;
+        jerks += jerk * jerk;
+        jolt = fmax(jolt, fabs(jerk));
         offsets += offset;
         squares += offset * offset;
         products += offset * bend;
         previous = bend;
     }
-    double mean = offsets / count;
+    double count = rows->count - 2, mean = offsets / count, rounding = count * resolution * resolution / 12;
     products -= mean * (step_to(rows, rows->count - 1) - step_to(rows, 1));
-    return (texture){sqrt(bends / count), sqrt(jerks / bends),
+    return (texture){jolt, sqrt(fmax(jerks - 20 * rounding, 0) / fmax(bends - 6 * rounding, bends / 4)),
                      products * products / (bends * (squares - mean * offsets))};
 }
 
 // Rounded times make an even motion look jerky, and so does ignoring uneven ones: one smooth reading acquits.
 static bool is_jerky(const sample_list *rows, double resolution, double turns_per_row) {
+    double least_jolt = fmax(4.5 * resolution, longest_step(rows));
     for (int trust_times = 0; trust_times < 2; trust_times++) {
-        texture feel = texture_of(rows, trust_times);
-        if (feel.bend < 1.2 * resolution || feel.roughness < 0.9 || (feel.harmony > 0.95 && turns_per_row < 0.93))
+        texture feel = texture_of(rows, resolution, trust_times);
+        if (feel.jolt < least_jolt || feel.roughness < 0.9 || (feel.harmony > 0.95 && turns_per_row < 0.93))
             return false;
     }
     return true;
@@ -92,22 +113,19 @@ static void judge(const history *motion, size_t end, size_t fewest, symptom *wor
         return;
     // The first rows are still arriving.
     stretch = samples_between(&stretch, stretch.count / 4, stretch.count);
-    double size = samples_range(&stretch), turns = samples_turns(&stretch, size / 20, NULL);
+    curve_point first = point_at(&stretch, 0), last = point_at(&stretch, stretch.count - 1);
+    double size = samples_range(&stretch), turns = samples_turns(&stretch, 0, NULL);
     double turns_per_row = turns / (stretch.count - 2);
-    if (turns < 8 || turns_per_row < 0.06 || fades(&stretch) || !is_at_rest(motion, &stretch, turns_per_row))
+    bool is_quick = turns_per_row > 0.06 || turns > 5 * (last.x - first.x);
+    if (turns < 8 || !is_quick || last.x == first.x || fades(&stretch) ||
+        !is_at_rest(motion, &stretch, turns_per_row))
         return;
     double resolution = resolution_in(motion, &stretch);
-    if (size < 2.5 * resolution || !is_jerky(&stretch, resolution, turns_per_row))
-        return;
-    curve_point first = point_at(&stretch, 0), last = point_at(&stretch, stretch.count - 1);
-    double longest = 0;
-    for (size_t i = 1; i < stretch.count; i++)
-        longest = fmax(longest, fabs(step_to(&stretch, i)));
-    if (last.x > first.x)
+    if (size > 2.5 * resolution && is_jerky(&stretch, resolution, turns_per_row))
         keep_worse(worst, (symptom){.sign = SIGN_JITTER,
                                     .first = first,
                                     .last = last,
-                                    .usual = longest,
+                                    .usual = longest_step(&stretch),
                                     .size = size,
                                     .frame = (last.x - first.x) / (stretch.count - 1),
                                     .count = turns});
@@ -135,10 +153,11 @@ void describe_jitter(const symptom *seen, diagnosis *result, finding *found) {
                                      "%s never comes to rest: from %.6g s to %.6g s it trembles within %.3g, "
                                      "reversing %.3g times a second, and does not fade.",
                                      found->subject, seen->first.x, seen->last.x, seen->size, reversals);
-    found->fix = diagnosis_text(result,
-                                "Add a settle threshold: within %.2g of its resting place and slower than %.2g a "
-                                "second, put it there and zero its velocity.",
-                                distance, speed);
+    found->fix =
+        diagnosis_text(result,
+                       "Add a settle threshold: within %.2g of its resting place and slower than %.2g a "
+                       "second, put it there and zero its velocity.",
+                       distance, speed);
     add_measurement(found, "time", seen->first.x);
     add_measurement(found, "jitter_size", seen->size);
     add_measurement(found, "reversals_per_second", reversals);

@@ -1,4 +1,5 @@
-// After a gap, a clamped dt moves a thing by a few frames' worth. An unclamped one moves it by the whole gap's.
+// After a gap, a clamped dt moves a thing by a few frames' worth. An unclamped one moves it by the whole
+// gap's.
 #include "analysis/doctor/symptoms/symptom.h"
 
 #include <math.h>
@@ -20,10 +21,10 @@ static double usual_interval(const sample_list *rows, size_t gap) {
         double interval = interval_to(rows, i);
         if (i == gap || interval == 0)
             continue;
-        size_t place = count++;
-        for (; place > 0 && sorted[place - 1] > interval; place--)
-            sorted[place] = sorted[place - 1];
-        sorted[place] = interval;
+        size_t slot = count++;
+        for (; slot > 0 && sorted[slot - 1] > interval; slot--)
+            sorted[slot] = sorted[slot - 1];
+        sorted[slot] = interval;
     }
     return count >= 3 ? sorted[count / 2] : INFINITY;
 }
@@ -62,7 +63,8 @@ static bool spans_the_gap(const sample_list *rows, size_t gap, double frame) {
     double just_before = mean_speed(rows, back_from(gap, 1), gap, frame);
     return lately > 0 && jump > 0.7 * pause * fmin(just_before, lately) && jump > 8 * frame * lately &&
            jump > fmin(0.7 * pause, LOOSEST_CLAMP) * lately && after < jump / (3 * frame) &&
-           (fabs(jump / (just_before * pause) - 1) < 0.2 || jump > samples_range(&(sample_list){rows->items, gap, 0}));
+           (fabs(jump / (just_before * pause) - 1) < 0.2 ||
+            jump > samples_range(&(sample_list){rows->items, gap, 0}));
 }
 
 static void judge(const sample_list *rows, size_t gap, double *resolution, symptom *worst) {
@@ -100,11 +102,13 @@ void find_teleport(const history *motion, symptom *worst) {
 
 void describe_teleport(const symptom *seen, diagnosis *result, finding *found) {
     double pause = seen->last.x - seen->first.x, clamp = 3 * seen->frame;
-    found->evidence = diagnosis_text(result,
-                                     "After a gap of %.3g s at %.6g s, %s jumps by %.3g. A usual frame there "
-                                     "takes %.3g ms and moves it by %.3g.",
-                                     pause, seen->first.x, found->subject, seen->size, 1000 * seen->frame, seen->usual);
-    found->fix = diagnosis_text(result, "Clamp dt to three frames before the update: dt = fmin(dt, %.2g).", clamp);
+    found->evidence =
+        diagnosis_text(result,
+                       "After a gap of %.3g s at %.6g s, %s jumps by %.3g. A usual frame there "
+                       "takes %.3g ms and moves it by %.3g.",
+                       pause, seen->first.x, found->subject, seen->size, 1000 * seen->frame, seen->usual);
+    found->fix =
+        diagnosis_text(result, "Clamp dt to three frames before the update: dt = fmin(dt, %.2g).", clamp);
     add_measurement(found, "time", seen->first.x);
     add_measurement(found, "gap", pause);
     add_measurement(found, "jump", seen->size);
