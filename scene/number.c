@@ -40,16 +40,37 @@ static char *write_integer(char *out, int64_t value) {
     return out;
 }
 
+// 10^power in twofold precision, exactly, up to twice EXACT_POWERS.
+static kd_twofold twofold_power_of_ten(int power) {
+    if (power <= EXACT_POWERS)
+        return (kd_twofold){powers_of_ten[power], 0};
+    return kd_exact_product(powers_of_ten[EXACT_POWERS], powers_of_ten[power - EXACT_POWERS]);
+}
+
+// Corrects a first quotient by its remainder. False when too close to a tie to call.
+static bool divide_quickly(int64_t whole, int power, double *out) {
+    kd_twofold scale = twofold_power_of_ten(power);
+    double high = (double)whole, low = (double)(whole - (int64_t)high), first = high / scale.high;
+    kd_twofold product = kd_twofold_product((kd_twofold){first, 0}, scale);
+    double correction = (high - product.high - product.low + low) / scale.high;
+    *out = first + correction * (1 + 1e-9);
+    return *out == first + correction * (1 - 1e-9);
+}
+
 // `digits` has room for the exponent after them.
 static double value_of_digits(char *digits, int count, int64_t exponent) {
     if (count == 0)
         return 0;
-    if (count <= 15 && llabs(exponent) <= EXACT_POWERS) {
-        // Both operands are exact, so there is one rounding (Clinger 1990).
-        double whole = 0;
+    if (count <= 18) {
+        int64_t whole = 0;
         for (int i = 0; i < count; i++)
             whole = whole * 10 + (digits[i] - '0');
-        return exponent < 0 ? whole / powers_of_ten[-exponent] : whole * powers_of_ten[exponent];
+        double value = (double)whole;
+        // Both operands are exact, so there is one rounding (Clinger 1990).
+        if (count <= 15 && llabs(exponent) <= EXACT_POWERS)
+            return exponent < 0 ? value / powers_of_ten[-exponent] : value * powers_of_ten[exponent];
+        if (exponent <= 0 && -exponent <= 2 * EXACT_POWERS && divide_quickly(whole, (int)-exponent, &value))
+            return value;
     }
     digits[count] = 'e';
     write_integer(digits + count + 1, exponent);
@@ -113,8 +134,7 @@ static bool shorten_quickly(double value, decimal *out) {
         return false;
     uint64_t bits = kd_bits_of(value);
     int power = 16 - (int)floor(((int)(bits >> 52) - 1023) * 0.30102999566398120);
-    int first = power < EXACT_POWERS ? power : EXACT_POWERS;
-    kd_twofold scale = kd_exact_product(powers_of_ten[first], powers_of_ten[power - first]);
+    kd_twofold scale = twofold_power_of_ten(power);
     kd_twofold scaled = kd_twofold_product((kd_twofold){value, 0}, scale);
     uint64_t whole = (uint64_t)((int64_t)scaled.high + (int64_t)floor(scaled.low));
     double fraction = scaled.low - floor(scaled.low);

@@ -1,7 +1,8 @@
 #include "cli/input/yaml_text.h"
 
-#include "cli/input/text_file.h"
-#include "cli/input/utf8.h"
+#include "cli/input/file.h"
+#include "scene/table/text_stream.h"
+#include "scene/table/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,7 @@
 #define MAX_MEGABYTES 128
 #define NO_BREAK_SPACE 0xA0
 
-static bool read_all(text_file *file, const char *path, char **text, problem *out) {
+static bool read_all(text_stream *file, const char *path, char **text, problem *out) {
     size_t length = 0, capacity = 0;
     for (;;) {
         if (length > (size_t)MAX_MEGABYTES << 20)
@@ -23,8 +24,8 @@ static bool read_all(text_file *file, const char *path, char **text, problem *ou
                 return complain(out, (place){path}, "out of memory");
             *text = grown;
         }
-        int32_t character = text_file_next(file);
-        if (character == EOF)
+        int32_t character = text_stream_next(file);
+        if (character == END_OF_TEXT)
             break;
         if (character == 0)
             return complain(out, (place){path}, "this is not a text file; a scene is YAML or JSON");
@@ -66,14 +67,16 @@ static void adapt_json(char *text) {
 }
 
 char *yaml_load_text(const char *path, problem *out) {
-    text_file file;
-    if (!text_file_open(&file, path)) {
-        complain(out, (place){path}, "cannot open the file: %s; check its name", strerror(file.error));
+    byte_source source;
+    if (!input_file_open(path, &source, out))
         return NULL;
-    }
+    text_stream *file = malloc(sizeof *file);
+    if (file)
+        text_stream_begin(file, source);
     char *text = NULL;
-    bool read = read_all(&file, path, &text, out);
-    text_file_close(&file);
+    bool read = file ? read_all(file, path, &text, out) : complain(out, (place){path}, "out of memory");
+    free(file);
+    input_file_close(source);
     if (!read) {
         free(text);
         return NULL;

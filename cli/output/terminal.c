@@ -1,6 +1,6 @@
 #include "cli/output/terminal.h"
 
-#include "cli/input/utf8.h"
+#include "scene/table/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/plot/lettering.h"
 
-#include "cli/input/utf8.h"
+#include "scene/table/utf8.h"
 
 #include <limits.h>
 

@@ -1,4 +1,4 @@
-#include "cli/input/utf8.h"
+#include "scene/table/utf8.h"
 
 // The first character that needs each length.
 static const int32_t first_of_length[] = {0, 0, 0x80, 0x800, 0x10000};

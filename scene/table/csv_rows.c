@@ -1,39 +1,16 @@
-#include "cli/input/csv_rows.h"
+#include "scene/table/csv_rows.h"
 
-#include "cli/input/utf8.h"
+#include "scene/table/utf8.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-csv_rows *csv_rows_open(const char *path, char delimiter, place named_at, problem *out) {
-    csv_rows *rows = calloc(1, sizeof *rows);
-    if (!rows) {
-        complain(out, named_at, "out of memory");
-        return NULL;
-    }
-    if (!text_file_open(&rows->file, path)) {
-        complain(out, named_at, "cannot open the table %s: %s; its name is taken from the scene's folder",
-                 path, strerror(rows->file.error));
-        free(rows);
-        return NULL;
-    }
-    rows->path = path;
-    rows->delimiter = delimiter;
-    return rows;
-}
-
-void csv_rows_close(csv_rows *rows) {
-    text_file_close(&rows->file);
-    free(rows);
-}
-
 static place here(const csv_rows *rows) {
-    return (place){rows->path, rows->file.line, rows->file.column};
+    return (place){rows->source, rows->stream.line, rows->stream.column};
 }
 
 // The next character, with typographers' spaces and minus signs made plain.
 static int32_t next(csv_rows *rows) {
-    int32_t c = text_file_next(&rows->file);
+    int32_t c = text_stream_next(&rows->stream);
     if (c == 0xA0 || c == 0x2009 || c == 0x202F || (c == '\t' && rows->delimiter != '\t'))
         return ' ';
     return c == 0x2212 ? '-' : c;
@@ -46,7 +23,19 @@ static bool append(csv_rows *rows, int32_t c, problem *out) {
         return complain(out, rows->cells[rows->count - 1].where,
                         "the row is over the limit of %d bytes; check that its quotes are closed",
                         CSV_MAX_ROW_BYTES);
-    rows->used += utf8_encode(c, rows->text + rows->used);
+    if (c < 0x80)
+        rows->text[rows->used++] = (char)c;
+    else
+        rows->used += utf8_encode(c, rows->text + rows->used);
+    return true;
+}
+
+// Along with the plain characters that follow it.
+static bool append_run(csv_rows *rows, int32_t c, problem *out) {
+    if (!append(rows, c, out))
+        return false;
+    rows->used += text_stream_take_ascii(&rows->stream, rows->delimiter, rows->text + rows->used,
+                                         CSV_MAX_ROW_BYTES - 1 - rows->used);
     return true;
 }
 
@@ -54,7 +43,7 @@ static bool append(csv_rows *rows, int32_t c, problem *out) {
 static bool read_quoted(csv_rows *rows, int32_t *c, problem *out) {
     csv_cell *cell = &rows->cells[rows->count - 1];
     cell->where = here(rows);
-    while ((*c = next(rows)) != EOF) {
+    while ((*c = next(rows)) != END_OF_TEXT) {
         if (*c == '"' && (*c = next(rows)) != '"')
             return true;
         if (!append(rows, *c, out))
@@ -75,30 +64,35 @@ static bool read_cell(csv_rows *rows, int32_t *c, problem *out) {
     } while ((*c = next(rows)) == ' ');
     if (*c == '"' && !read_quoted(rows, c, out))
         return false;
-    for (; *c != EOF && *c != '\n' && *c != rows->delimiter; *c = next(rows))
-        if (!append(rows, *c, out))
+    for (; *c != END_OF_TEXT && *c != '\n' && *c != rows->delimiter; *c = next(rows))
+        if (!append_run(rows, *c, out))
             return false;
     while (rows->text + rows->used > cell->text && rows->text[rows->used - 1] == ' ')
         rows->used--;
     rows->text[rows->used++] = '\0';
-    cell->text += strspn(cell->text, " ");
+    while (*cell->text == ' ')
+        cell->text++;
     return true;
 }
 
 bool csv_rows_next(csv_rows *rows, problem *out) {
-    for (int32_t c = 0; c != EOF;) {
+    const text_stream *stream = &rows->stream;
+    for (int32_t c = 0; c != END_OF_TEXT;) {
         rows->count = rows->used = 0;
+        int line = stream->line;
         bool is_empty = true;
         do {
             rows->failed = !read_cell(rows, &c, out);
-            if (rows->file.error)
-                rows->failed = !complain(out, here(rows), "cannot read on: %s", strerror(rows->file.error));
+            rows->is_unfinished = c == END_OF_TEXT && stream->line == line && !stream->error;
+            if (stream->error)
+                rows->failed = !complain(out, (place){rows->source}, "cannot read the file: %s",
+                                         strerror(stream->error));
             if (rows->failed)
                 return false;
             is_empty = is_empty && !*rows->cells[rows->count - 1].text;
         } while (c == rows->delimiter);
-        if (!is_empty)
-            return true;
+        if (!is_empty) // the end of a preview is not the end of a row
+            return c != END_OF_TEXT || stream->is_drained;
     }
     return false;
 }

@@ -1,8 +1,8 @@
-// Splits a file into rows of cells, one row in memory at a time.
+// Splits a text into rows of cells, one row in memory at a time.
 #pragma once
 
-#include "cli/input/text_file.h"
 #include "scene/problem.h"
+#include "scene/table/text_stream.h"
 
 #define CSV_MAX_CELLS 4096
 #define CSV_MAX_ROW_BYTES (1 << 18)
@@ -13,18 +13,15 @@ typedef struct csv_cell {
 } csv_cell;
 
 typedef struct csv_rows {
-    text_file file;
-    const char *path;
-    char delimiter; // a space stands for any run of blanks
+    const char *source; // its name in messages
+    char delimiter;     // a space stands for any run of blanks
     bool failed;
+    bool is_unfinished; // the text ended on the row's first line
     size_t count, used;
     csv_cell cells[CSV_MAX_CELLS];
     char text[CSV_MAX_ROW_BYTES];
+    text_stream stream;
 } csv_rows;
-
-// `path` is borrowed. A failure is reported at `named_at`, and gives NULL.
-csv_rows *csv_rows_open(const char *path, char delimiter, place named_at, problem *out);
-void csv_rows_close(csv_rows *rows);
 
 // Moves to the next row that is not empty. False at the end, or with `failed` set.
 bool csv_rows_next(csv_rows *rows, problem *out);
