@@ -1,3 +1,4 @@
+#include "analysis/doctor/rates/compare.h"
 // From the worst cases of each log to findings and notes.
 #include "analysis/doctor/track.h"
 
@@ -141,5 +142,6 @@ static void examine(motion_log *log, diagnosis *result) {
 bool doctor_examine_logs(motion_log *const *logs, size_t count, diagnosis *result, problem *out) {
     for (size_t i = 0; i < count; i++)
         examine(logs[i], result);
+    compare_rates(logs, count, result);
     return !result->out_of_memory || complain(out, NOWHERE, "out of memory");
 }

@@ -1,0 +1,34 @@
+// Why two logs of one motion differ. A constant that is applied once a frame makes some quantity go as a
+// whole power of the frame rate. A sound method's step error does not: it fades as the frames get shorter.
+#pragma once
+
+#include "analysis/doctor/rates/opening.h"
+
+typedef enum culprit {
+    CULPRIT_NONE,
+    CULPRIT_LERP,      // the rate at which the way to a target shrinks
+    CULPRIT_DRAG,      // the rate at which the velocity shrinks
+    CULPRIT_SPEED,     // a steady one
+    CULPRIT_LAUNCH,    // the speed at the start
+    CULPRIT_PUSH,      // a steady acceleration
+    CULPRIT_STIFFNESS, // of a spring
+    CULPRIT_PACE,      // of the whole motion
+    CULPRIT_SIZE,      // of the whole motion
+    CULPRIT_FORCES,    // all of them together
+    CULPRIT_UNKNOWN
+} culprit;
+
+typedef struct cause {
+    culprit culprit;
+    int power;           // of the frame rate, that the quantity goes as
+    double coarse, fine; // the quantity in each log; for the whole motion, 1 and a ratio
+} cause;
+
+// Fits a linear law to each log, and compares the constants.
+cause cause_in_constants(const opening_pair *pair);
+
+// Finds whether one log is the other, stretched in time or size by a power of the ratio of their rates.
+cause cause_in_stretch(const opening_pair *pair);
+
+// Whether any stretch that their rates could explain makes the two roughly alike.
+bool have_one_shape(const opening_pair *pair);
