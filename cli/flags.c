@@ -18,6 +18,8 @@ const flag tolerance_flag = {"--tolerance", .type = FLAG_POSITIVE, .value_name =
                              .help = "the error that an adaptive method allows in a step"};
 const flag set_flag = {"--set", .type = FLAG_TEXT, .value_name = "KEY=VALUE", .repeats = true,
                        .help = "override any key of the scene, as in bodies.sun.mass=2"};
+const flag fps_flag = {"--fps", .type = FLAG_POSITIVE, .value_name = "F",
+                       .help = "play the scene frame by frame, as a game would on a display of F Hz"};
 const flag threads_flag = {"--threads", .type = FLAG_COUNT, .value_name = "N", .most = 256,
                            .help = "share the work among N threads (1); the result is the same"};
 const flag json_flag = {"--json", .type = FLAG_SWITCH, .help = "print one JSON object, and nothing else"};

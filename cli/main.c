@@ -8,7 +8,8 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, &race_command, &methods_command, NULL};
+static const command *const commands[] = {&run_command, &race_command, &doctor_command, &methods_command,
+                                          NULL};
 
 static const command *find_command(const char *name, problem *out) {
     spelling search = {.word = name};

@@ -64,3 +64,17 @@ void progress_end(progress_bar *bar) {
     }
     bar->visible = false;
 }
+
+static double read_clock(void *user) {
+    (void)user;
+    return stopwatch_now();
+}
+
+static bool show_progress(double fraction, void *bar) {
+    progress_update(bar, fraction);
+    return true;
+}
+
+monitor progress_monitor(progress_bar *bar) {
+    return (monitor){.seconds = read_clock, .proceed = show_progress, .user = bar};
+}

@@ -1,6 +1,7 @@
 // A progress bar on standard error, if that is a terminal and the work proves long.
 #pragma once
 
+#include "analysis/monitor.h"
 #include "cli/output/terminal.h"
 
 typedef struct progress_bar {
@@ -17,3 +18,6 @@ void progress_update(progress_bar *bar, double fraction);
 
 // Erases the bar. Call it before printing anything else.
 void progress_end(progress_bar *bar);
+
+// For an analysis to read the clock and move the bar.
+monitor progress_monitor(progress_bar *bar);

@@ -4,7 +4,6 @@
 #include "cli/output/progress.h"
 #include "cli/race/request.h"
 #include "cli/race/results.h"
-#include "cli/stopwatch.h"
 
 #include <stdlib.h>
 
@@ -18,16 +17,6 @@ typedef struct meeting {
     json writer;
     bool missed_target;
 } meeting;
-
-static double read_clock(void *user) {
-    (void)user;
-    return stopwatch_now();
-}
-
-static bool show_progress(double fraction, void *bar) {
-    progress_update(bar, fraction);
-    return true;
-}
 
 static method_list methods_of(const meeting *meet) {
     return (method_list){meet->request.methods, meet->request.method_count};
@@ -144,7 +133,7 @@ static bool prepare(meeting *meet, const arguments *args, problem *out) {
 
 static exit_status run_race(const arguments *args) {
     meeting meet = {.bar = progress_start("racing"), .writer = {stdout}};
-    meet.watch = (monitor){.seconds = read_clock, .proceed = show_progress, .user = &meet.bar};
+    meet.watch = progress_monitor(&meet.bar);
     problem found;
     exit_status status = STATUS_BAD_INPUT;
     if (prepare(&meet, args, &found))

@@ -21,8 +21,6 @@ static const flag output_flag = {
 static const flag every_flag = {
     "--every", .type = FLAG_POSITIVE, .value_name = "T",
     .help = "give the trace rows at 0, T, 2T... and the end (by default, at up to 1,000 intervals)"};
-static const flag fps_flag = {"--fps", .type = FLAG_POSITIVE, .value_name = "F",
-                              .help = "play the scene frame by frame, as a game would on a display of F Hz"};
 
 typedef struct job {
     const arguments *args;

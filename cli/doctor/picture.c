@@ -1,0 +1,111 @@
+#include "cli/doctor/report.h"
+
+#include "cli/plot/html.h"
+#include "cli/plot/svg.h"
+
+#include <string.h>
+
+enum {
+    MOST_PANELS = 6, // in one picture
+    MARK_STYLE = 0,  // the palette's red, which no curve gets
+};
+
+// The panels of one figure. They share a legend, so a name keeps its colour from one to the next.
+typedef struct gallery {
+    diagnosis *result;
+    chart panels[MOST_PANELS];
+    chart_series series[MOST_PANELS][MAX_CURVES + 1];
+    size_t panel_count;
+    const char *names[MOST_PANELS * MAX_CURVES];
+    int name_count;
+} gallery;
+
+static int style_for(gallery *wall, const char *name) {
+    static const int unlike_marks[] = {2, 3, 6, 1, 5, 4, 9, 10, 13, 8, 12, 11};
+    name = name ? name : "";
+    int index = 0;
+    while (index < wall->name_count && strcmp(wall->names[index], name) != 0)
+        index++;
+    if (index == wall->name_count)
+        wall->names[wall->name_count++] = name;
+    return unlike_marks[(size_t)index % (sizeof unlike_marks / sizeof *unlike_marks)];
+}
+
+static chart_series series_of(diagnosis *result, const exhibit_curve *curve, int style, series_marks marks) {
+    chart_point *points = arena_take(&result->memory, curve->count, sizeof *points);
+    result->out_of_memory |= !points;
+    size_t count = points ? curve->count : 0;
+    for (size_t i = 0; i < count; i++)
+        points[i] = (chart_point){curve->points[i].x, curve->points[i].y};
+    return (chart_series){curve->name && *curve->name ? curve->name : NULL, style, marks, points, count};
+}
+
+static void hang(gallery *wall, const exhibit *shown, const char *title) {
+    if (shown->curve_count == 0 || wall->panel_count == MOST_PANELS)
+        return;
+    chart_series *series = wall->series[wall->panel_count];
+    size_t count = 0;
+    for (const exhibit_curve *curve = shown->curves; curve < shown->curves + shown->curve_count; curve++)
+        series[count++] = series_of(wall->result, curve, style_for(wall, curve->name), MARKS_LINE);
+    if (shown->marks.count > 0)
+        series[count++] = series_of(wall->result, &shown->marks, MARK_STYLE, MARKS_POINTS);
+    wall->panels[wall->panel_count++] = (chart){
+        .title = title,
+        .x = {"time (s)"},
+        .y = {shown->quantity, shown->is_logarithmic ? SCALE_LOG : SCALE_LINEAR},
+        .series = series,
+        .series_count = count,
+    };
+}
+
+static figure figure_of(const gallery *wall) {
+    return (figure){.panels = wall->panels, .panel_count = wall->panel_count, .columns = 1};
+}
+
+void diagnosis_write_svg(diagnosis *result, const char *title, FILE *file) {
+    gallery wall = {result};
+    for (size_t i = 0; i < result->finding_count; i++)
+        hang(&wall, &result->findings[i].exhibit, finding_headline(result, &result->findings[i]));
+    if (wall.panel_count == 0)
+        hang(&wall, &result->overview, result->overview.title);
+    figure drawn = figure_of(&wall);
+    drawn.title = title;
+    drawn.subtitle = verdict_text(result);
+    if (wall.panel_count == MOST_PANELS && result->finding_count > MOST_PANELS)
+        drawn.subtitle =
+            diagnosis_text(result, "%s; the first %d are drawn, and a report in HTML has them all",
+                           drawn.subtitle, MOST_PANELS);
+    svg_write(file, &drawn);
+}
+
+static void write_exhibit(diagnosis *result, const exhibit *shown, FILE *file) {
+    gallery wall = {result};
+    hang(&wall, shown, shown->title);
+    figure drawn = figure_of(&wall);
+    if (drawn.panel_count > 0)
+        html_figure(file, &drawn);
+}
+
+static void write_finding(diagnosis *result, const finding *found, FILE *file) {
+    html_heading(file, finding_headline(result, found));
+    html_paragraph(file, found->evidence);
+    html_paragraph(file, diagnosis_text(result, "Fix: %s", found->fix));
+    const char *flags = finding_flags(result, found);
+    if (flags)
+        html_paragraph(file, diagnosis_text(result, "Add: %s", flags));
+    write_exhibit(result, &found->exhibit, file);
+}
+
+void diagnosis_write_html(diagnosis *result, const char *title, FILE *file) {
+    html_begin(file, title);
+    html_paragraph(file, verdict_text(result));
+    for (size_t i = 0; i < result->finding_count; i++)
+        write_finding(result, &result->findings[i], file);
+    if (result->finding_count == 0)
+        write_exhibit(result, &result->overview, file);
+    if (result->note_count > 0)
+        html_heading(file, "Notes");
+    for (size_t i = 0; i < result->note_count; i++)
+        html_paragraph(file, result->notes[i]);
+    html_end(file);
+}

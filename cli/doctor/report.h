@@ -1,0 +1,21 @@
+// A diagnosis as words, as JSON and as a picture. The caller checks the stream for errors.
+#pragma once
+
+#include "analysis/doctor/diagnosis.h"
+
+#include <stdio.h>
+
+// "2 faults found", "No fault found" or "Not judged".
+const char *verdict_text(diagnosis *result);
+
+// "ball in drop.csv explodes"
+const char *finding_headline(diagnosis *result, const finding *found);
+
+// The changes as flags that a shell reads back exactly; NULL if there are none.
+const char *finding_flags(diagnosis *result, const finding *found);
+
+// These, like the above, keep their working text in the diagnosis, and may set its `out_of_memory`.
+void diagnosis_print(diagnosis *result, FILE *file);
+void diagnosis_write_json(const diagnosis *result, FILE *file);
+void diagnosis_write_svg(diagnosis *result, const char *title, FILE *file);
+void diagnosis_write_html(diagnosis *result, const char *title, FILE *file);
