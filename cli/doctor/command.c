@@ -114,7 +114,7 @@ static exit_status run_doctor(const arguments *args) {
 
 const command doctor_command = {
     .name = "doctor",
-    .operands = "SCENE | TRACE...",
+    .operands = "SCENE|TRACE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .summary = "say what is wrong with a motion, and how to mend it",
