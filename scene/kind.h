@@ -42,6 +42,7 @@ typedef struct kind {
     bool (*sample)(void *self, double time, frame *sampled, problem *out);
     bool (*draw)(void *self, figure_list *drawn); // called only if `info` has figures
     double (*energy)(void *self);                 // called only if `info` has one
+    simulation_system (*system)(void *self);      // called only if `info` has a method
     uint64_t (*hash)(const void *self);
 
     // What has changed since `start`; `load` follows that at once. A kind without them is played again from

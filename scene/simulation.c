@@ -188,6 +188,10 @@ double simulation_energy_drift(simulation *sim) {
     return sim->start_energy == 0 ? change : change / fabs(sim->start_energy);
 }
 
+simulation_system simulation_get_system(simulation *sim) {
+    return sim->kind->system(sim->state);
+}
+
 uint64_t simulation_hash(const simulation *sim) {
     return sim->kind->hash(sim->state);
 }

@@ -119,6 +119,17 @@ double simulation_energy(simulation *sim);
 // (E - E0) / |E0| of the present state; the plain difference if E0 is 0.
 double simulation_energy_drift(simulation *sim);
 
+// The present state of a scene that has a method, and what its equations give in any other state.
+typedef struct simulation_system {
+    kd_state state; // lasts until the simulation is next advanced
+    kd_acceleration_fn *acceleration;
+    void *user;
+    double (*energy)(const kd_state *state, void *scene); // call it only if the scene has one
+    void *scene;
+} simulation_system;
+
+simulation_system simulation_get_system(simulation *sim);
+
 // Of the present state's numbers; names play no part.
 uint64_t simulation_hash(const simulation *sim);
 

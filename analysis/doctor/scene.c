@@ -3,8 +3,9 @@
 #include "analysis/doctor/experiments/examinations.h"
 
 static examination_fn *examination_for(const simulation_info *info) {
-    (void)info;
-    return NULL;
+    if (info->has_method)
+        return examine_integrated;
+    return info->has_figures ? NULL : examine_framed;
 }
 
 bool doctor_examine_scene(const document *scene, const simulation_options *options, const monitor *watch,

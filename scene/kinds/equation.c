@@ -79,11 +79,10 @@ static double stop_value(const kd_state *state, void *user) {
     return value;
 }
 
-static double energy(void *self) {
+static double energy(const kd_state *state, void *self) {
     equation_scene *scene = self;
-    kd_state state = kd_integrator_state(scene->run.integrator);
     double value;
-    evaluate(scene, scene->energy, &state, &value);
+    evaluate(scene, scene->energy, state, &value);
     return value;
 }
 
@@ -269,6 +268,7 @@ static bool build_scene(builder *build, simulation_info *info) {
                               .row_count = count,
                               .stride = 1,
                               .row_noun = "variable",
+                              .energy = energy,
                               .advice = "check that its acceleration stays finite, or try a shorter step"};
     scene->inputs = kind_take(build->setup, RATE_INPUT(count, count), sizeof(double), build->out);
     build->accelerations = kind_take(build->setup, count, sizeof(expression), build->out);
@@ -322,7 +322,6 @@ const kind equation_kind = {
     .state_size = sizeof(equation_scene),
     .start = start,
     .release = release,
-    .energy = energy,
     .save = integrated_save,
     .load = integrated_load,
     INTEGRATED_CALLS,

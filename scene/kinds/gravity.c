@@ -47,6 +47,12 @@ static const key keys[] = {
     {0},
 };
 
+static double energy(const kd_state *state, void *self) {
+    gravity_scene *scene = self;
+    double total;
+    return kd_gravity_energy(scene->gravity, state, &total) ? NAN : total;
+}
+
 static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const body_list *bodies,
                         problem *out) {
     const gravity_keys *given = setup->keys;
@@ -70,6 +76,7 @@ static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const bod
                               .row_count = bodies->count,
                               .stride = 3,
                               .row_noun = "body",
+                              .energy = energy,
                               .advice = "bodies may have collided, so try some softening or a shorter step"};
 
     kd_gravity_def def = kd_gravity_default();
@@ -119,13 +126,6 @@ static void release(void *self) {
         kd_gravity_destroy(scene->gravity);
 }
 
-static double energy(void *self) {
-    gravity_scene *scene = self;
-    kd_state state = kd_integrator_state(scene->run.integrator);
-    double total;
-    return kd_gravity_energy(scene->gravity, &state, &total) ? NAN : total;
-}
-
 static void save(const void *self, kd_writer *to) {
     const gravity_scene *scene = self;
     saved_bodies_save(scene->gravity, &scene->run, to);
@@ -145,7 +145,6 @@ const kind gravity_kind = {
     .state_size = sizeof(gravity_scene),
     .start = start,
     .release = release,
-    .energy = energy,
     .save = save,
     .load = load,
     INTEGRATED_CALLS,

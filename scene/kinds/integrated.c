@@ -87,6 +87,8 @@ bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_de
     if (status)
         return complain(out, setup->root->where, "%s", kd_status_message(status));
 
+    run->acceleration = system.acceleration;
+    run->user = system.user;
     run->duration = info->duration;
     run->watches_events = system.event_count > 0;
     run->finished = run->duration == 0;
@@ -157,6 +159,18 @@ bool integrated_sample(void *self, double time, frame *sampled, problem *out) {
     if (run->encounters)
         encounters_drop_gone(run->encounters, run->present, sampled);
     return true;
+}
+
+double integrated_energy(void *self) {
+    integrated *run = self;
+    kd_state state = kd_integrator_state(run->integrator);
+    return run->energy(&state, self);
+}
+
+simulation_system integrated_system(void *self) {
+    integrated *run = self;
+    return (simulation_system){kd_integrator_state(run->integrator), run->acceleration, run->user,
+                               run->energy, self};
 }
 
 uint64_t integrated_hash(const void *self) {

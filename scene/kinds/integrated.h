@@ -21,8 +21,11 @@ typedef struct integrated {
     const char *advice;     // what to try after a failed step
     kd_gravity *encounters; // takes the steps, if the scene has collisions or escapes
     frame_row *present;     // then, room for the rows that are not gone
+    double (*energy)(const kd_state *state, void *self);
 
     kd_integrator *integrator;
+    kd_acceleration_fn *acceleration;
+    void *user;
     double duration;
     bool watches_events, finished;
 } integrated;
@@ -35,6 +38,8 @@ void integrated_release(integrated *run);
 bool integrated_advance(void *self, double time, uint64_t max_steps, problem *out);
 simulation_progress integrated_progress(const void *self);
 bool integrated_sample(void *self, double time, frame *sampled, problem *out);
+double integrated_energy(void *self);
+simulation_system integrated_system(void *self);
 uint64_t integrated_hash(const void *self);
 
 // The integrator's snapshot comes last, so a kind with more to save puts that first.
@@ -43,4 +48,4 @@ bool integrated_load(void *self, kd_reader *from, problem *out);
 
 #define INTEGRATED_CALLS                                                                                     \
     .advance = integrated_advance, .progress = integrated_progress, .sample = integrated_sample,             \
-    .hash = integrated_hash
+    .energy = integrated_energy, .system = integrated_system, .hash = integrated_hash

@@ -5,3 +5,6 @@
 #include "analysis/doctor/experiments/patient.h"
 
 typedef bool examination_fn(const patient *subject, const monitor *watch, diagnosis *result, problem *out);
+
+examination_fn examine_integrated; // by one of the integrators
+examination_fn examine_framed;     // once a frame

@@ -1,0 +1,116 @@
+#include "analysis/doctor/experiments/integrated/checkup.h"
+
+#include "scene/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const scene_change tight[] = {{"method", "dop853"}, {"tolerance", "1e-11"}};
+static const scene_change loose[] = {{"method", "dop853"}, {"tolerance", "1e-6"}};
+
+// The tolerance of dop853 is absolute below 1, and so says nothing of a motion this small.
+#define TINY_MOTION 1e-7
+static const scene_change tight_at_any_scale[] = {{"method", "gauss-radau15"}, {"tolerance", "1e-6"}};
+
+uint64_t checkup_budget(const patient *subject) {
+    double rows = (double)subject->row_count, pairs = subject->info.is_gravity ? rows * rows : 0;
+    return (uint64_t)fmax(16, 1e9 / (2500 + 300 * rows + pairs));
+}
+
+static double affordable_span(const patient *subject) {
+    const simulation_info *info = &subject->info;
+    const kd_method_info *method = kd_method_describe(info->method);
+    if (method->adaptive)
+        return info->duration;
+    int cost = info->uses_velocity ? method->evaluations_with_velocity : method->evaluations;
+    if (method->needs_gravity)
+        cost += 20; // to work out the state after each step
+    return fmin(info->duration, info->dt * ceil((double)checkup_budget(subject) / cost));
+}
+
+// A run that ends early is made again over a span that fits it. After a failure that leaves room to see
+// whether the reference gets further.
+static bool record_own(const patient *subject, const monitor *watch, record *own, problem *out) {
+    bool adaptive = simulation_is_adaptive(&subject->info);
+    record_plan plan = {.span = affordable_span(subject),
+                        .max_evaluations = adaptive ? checkup_budget(subject) : 0};
+    if (!record_run(subject, &plan, watch, own, out))
+        return false;
+    double reached = own->ending.progress.time;
+    if (own->ending.end == RUN_FAILED)
+        reached = 1.25 * reached + 2 * subject->info.dt;
+    if (reached >= plan.span || reached == 0)
+        return true;
+    plan.span = reached;
+    monitor again = monitor_pause(watch, 1);
+    return record_run(subject, &plan, &again, own, out);
+}
+
+static bool record_finer(const patient *subject, const monitor *watch, checkup *done, problem *out) {
+    const simulation_info *info = &subject->info;
+    bool adaptive = simulation_is_adaptive(info);
+    char value[NUMBER_TEXT_SIZE];
+    number_format(adaptive ? fmax(1e-16, info->tolerance / 100) : info->dt / 2, value);
+    char duration[NUMBER_TEXT_SIZE]; // lest a very long scene have too many steps
+    number_format(done->own.span, duration);
+    scene_change changes[] = {{adaptive ? "tolerance" : "dt", value}, {"duration", duration}};
+    record_plan plan = {changes, 2, done->own.span, adaptive ? 2 * checkup_budget(subject) : 0};
+    return record_run(subject, &plan, watch, &done->finer, out);
+}
+
+static bool end_together(const record *one, const record *other) {
+    if (one->windows < WINDOWS || other->windows < WINDOWS)
+        return false;
+    double allowed = 0.01 * record_largest_swing(one, SWING_POSITION);
+    for (size_t row = 0; row < one->row_count; row++)
+        for (int axis = 0; axis < 3; axis++)
+            if (!(fabs(one->rows[row].position[axis] - other->rows[row].position[axis]) <= allowed))
+                return false;
+    return true;
+}
+
+static bool record_references(const patient *subject, const monitor *watch, checkup *done, problem *out) {
+    monitor first = monitor_part(watch, 0, 2), second = monitor_part(watch, 1, 2);
+    record_plan plan = {tight, 2, done->own.span, checkup_budget(subject), true};
+    if (!record_run(subject, &plan, &first, &done->reference, out))
+        return false;
+    double size = record_largest_swing(&done->reference, SWING_POSITION);
+    plan.changes = tight_at_any_scale;
+    if (size > 0 && size < TINY_MOTION)
+        return record_run(subject, &plan, &second, &done->reference, out);
+    if (done->reference.windows < WINDOWS)
+        return true;
+    plan.changes = loose;
+    plan.is_reference = false;
+    record *rough = &done->finer; // not yet in use
+    if (!record_run(subject, &plan, &second, rough, out))
+        return false;
+    done->is_regular = end_together(&done->reference, rough);
+    return true;
+}
+
+checkup *checkup_run(const patient *subject, const monitor *watch, problem *out) {
+    checkup *done = calloc(1, sizeof *done);
+    if (!done) {
+        complain(out, NOWHERE, "out of memory");
+        return NULL;
+    }
+    monitor parts[] = {monitor_part(watch, 0, 3), monitor_part(watch, 1, 3), monitor_part(watch, 2, 3)};
+    if (!record_own(subject, &parts[0], &done->own, out) ||
+        !record_references(subject, &parts[1], done, out) || !record_finer(subject, &parts[2], done, out)) {
+        checkup_destroy(done);
+        return NULL;
+    }
+    done->limit = stability_limit(subject->info.method, done->reference.stiffest);
+    done->found = checkup_judge(subject, done);
+    return done;
+}
+
+void checkup_destroy(checkup *done) {
+    if (!done)
+        return;
+    record_release(&done->own);
+    record_release(&done->reference);
+    record_release(&done->finer);
+    free(done);
+}
