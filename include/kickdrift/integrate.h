@@ -155,7 +155,7 @@ typedef struct kd_close_approach {
 typedef struct kd_integrator_report {
     uint64_t steps;
     uint64_t rejected_steps; ///< Trials that an adaptive method threw away.
-    uint64_t evaluations;    ///< Calls of the force, but for those that served samples and events.
+    uint64_t evaluations;    ///< Calls of the force, but for those that served samples and def.events.
     double dt;               ///< The length of the next step; 0 while an adaptive method has yet to choose.
     ptrdiff_t stop_event;    ///< The index of the event that ended the last step, or -1.
     ptrdiff_t failed_coordinate;      ///< The coordinate to blame if the last step failed, or -1.

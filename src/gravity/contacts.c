@@ -1,7 +1,7 @@
-// Finding the first contact within a step. The cubic through the step's ends only says which pairs are worth
-// a look; the moment itself comes from the integrator's own samples.
+// Finding the first contact within a step. The step's ends say which pairs are worth a look, and about when.
+// The moment itself comes from the integrator's own samples, each of which may cost as much as a step.
 #include "gravity/encounters.h"
-#include "integrate/integrator.h"
+#include "gravity/path.h"
 
 static double dot(const double *a, const double *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -84,33 +84,22 @@ bool kd_contacts_touch(const kd_gravity *gravity, const double *position, size_t
     return can_collide(gravity, a, b) && gap(&(kd_state){.position = position}, &two) <= 0;
 }
 
-typedef struct search {
-    const kd_gravity *gravity;
-    kd_integrator *integrator;
-    kd_state from, to;
-    double first; // NaN so far
-} search;
-
-// A pair's relative motion taken as straight. `nearest` and the result of `entry` are fractions of the step.
+// A pair's relative motion taken as straight. `nearest` is a fraction of the step.
 typedef struct chord {
     double length2, nearest, miss2, stray;
 } chord;
 
-static chord chord_of(const search *step, const pair *two) {
-    double d[3], along[3], v0[3], v1[3], off[3];
-    relative(step->from.position, two->a, two->b, d);
-    relative(step->to.position, two->a, two->b, along);
-    relative(step->from.velocity, two->a, two->b, v0);
-    relative(step->to.velocity, two->a, two->b, v1);
+static chord chord_of(const kd_path *path) {
+    double off[3], miss[3];
+    chord line = {.length2 = dot(path->chord, path->chord) + DBL_MIN};
+    line.nearest = -dot(path->from, path->chord) / line.length2;
     for (int axis = 0; axis < 3; axis++) {
-        along[axis] -= d[axis];
-        off[axis] = stray(along[axis], step->to.time - step->from.time, v0[axis], v1[axis]);
+        off[axis] =
+            stray(path->chord[axis], path->duration, path->early_velocity[axis], path->late_velocity[axis]);
+        miss[axis] = path->from[axis] + line.nearest * path->chord[axis];
     }
-    chord line = {.length2 = dot(along, along) + DBL_MIN, .stray = sqrt(dot(off, off))};
-    line.nearest = -dot(d, along) / line.length2;
-    for (int axis = 0; axis < 3; axis++)
-        d[axis] += line.nearest * along[axis];
-    line.miss2 = dot(d, d);
+    line.stray = sqrt(dot(off, off));
+    line.miss2 = dot(miss, miss);
     return line;
 }
 
@@ -120,51 +109,115 @@ static double half_span(const chord *line, double distance) {
     return depth2 < 0 ? -1 : sqrt(depth2 / line->length2);
 }
 
+typedef struct search {
+    kd_gravity *gravity;
+    kd_integrator *integrator;
+    kd_state from, to;
+    kd_status status;
+
+    size_t suspects;
+    pair leader;    // the suspect that seems to touch first
+    double soonest; // and when, as a fraction of the step
+} search;
+
+static kd_path path_of(const search *step, const pair *two) {
+    return kd_path_of(&step->from, &step->to, two->b, &step->from, &step->to, two->a);
+}
+
+// About the fraction of the step at which a pair touches; infinite if it cannot.
+static double suspect(const search *step, pair *two) {
+    if (!can_collide(step->gravity, two->a, two->b))
+        return INFINITY;
+    if (gap(&step->from, two) <= 0)
+        return -INFINITY;
+    kd_path path = path_of(step, two);
+    chord line = chord_of(&path);
+    double half = half_span(&line, two->reach + line.stray);
+    bool out_of_reach = half < 0 || line.nearest + half < 0 || line.nearest - half > 1;
+    if (out_of_reach && gap(&step->to, two) > 0)
+        return INFINITY;
+    half = half_span(&line, two->reach);
+    return line.nearest - (half > 0 ? half : 0);
+}
+
+static void rank(size_t a, size_t b, void *context) {
+    search *step = context;
+    pair two = pair_of(step->gravity, a, b);
+    double when = suspect(step, &two);
+    step->suspects += when < INFINITY;
+    if (when < step->soonest) {
+        step->soonest = when;
+        step->leader = two;
+    }
+}
+
+static search rank_pairs(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
+    search step = {gravity, integrator, *from, kd_integrator_state(integrator), .soonest = INFINITY};
+    kd_contacts_visit(gravity, &step.from, &step.to, &(kd_pair_visitor){rank, &step});
+    return step;
+}
+
 // A moment at which the pair overlaps, if the value is not positive.
-static kd_reading find_overlap(search *step, pair *two, const chord *line) {
+static kd_reading find_overlap(search *step, pair *two, const kd_path *path) {
     kd_event touch = {.value = gap, .user = two}, turn = {.value = parting, .user = two};
-    double h = step->to.time - step->from.time;
     kd_reading found = {step->to.time, gap(&step->to, two)};
     if (found.value <= 0)
         return found;
 
     // Short of the nearest point, where a head-on pair would feel an infinite force.
-    double half = half_span(line, two->reach), inside = line->nearest - half / 2;
+    chord line = chord_of(path);
+    double h = path->duration, half = half_span(&line, two->reach), inside = line.nearest - half / 2;
     if (half >= 0 && inside > 0 && inside < 1)
-        found = kd_read_at(step->integrator, &touch, step->from.time + inside * h);
+        found = kd_read_at(step->integrator, &touch, path->start + inside * h);
     kd_reading early = {step->from.time, parting(&step->from, two)};
     kd_reading late = {step->to.time, parting(&step->to, two)};
     if (found.value <= 0 || !(early.value * h < 0 && late.value * h > 0))
         return found;
-    return kd_read_at(step->integrator, &touch, kd_locate(step->integrator, &turn, early, late));
+
+    kd_guess closest = {path->start + h * early.value / (early.value - late.value),
+                        (late.value - early.value) / h, path->grain * sqrt(line.length2) / fabs(h)};
+    kd_state state;
+    double time = kd_locate_near(step->integrator, &turn, early, late, closest);
+    return kd_sample_located(step->integrator, time, &state) ? found : (kd_reading){time, gap(&state, two)};
 }
 
-static void examine(size_t a, size_t b, void *context) {
-    search *step = context;
-    if (!can_collide(step->gravity, a, b))
-        return;
-    pair two = pair_of(step->gravity, a, b);
-    kd_reading start = {step->from.time, gap(&step->from, &two)};
-    if (start.value <= 0) {
-        step->first = start.time;
-        return;
-    }
-    double h = step->to.time - start.time, limit = isnan(step->first) ? 1 : (step->first - start.time) / h;
-    chord line = chord_of(step, &two);
-    double half = half_span(&line, two.reach + line.stray);
-    bool out_of_reach = half < 0 || line.nearest + half < 0 || line.nearest - half > limit;
-    if (out_of_reach && !(isnan(step->first) && gap(&step->to, &two) <= 0))
-        return;
-    kd_reading inside = find_overlap(step, &two, &line);
+// NaN if the pair does not touch.
+static double locate_contact(search *step, pair *two) {
+    kd_reading start = {step->from.time, gap(&step->from, two)};
+    if (start.value <= 0)
+        return start.time;
+    kd_path path = path_of(step, two);
+    kd_reading inside = find_overlap(step, two, &path);
     if (!(inside.value <= 0))
-        return;
-    double time = kd_locate(step->integrator, &(kd_event){.value = gap, .user = &two}, start, inside);
-    if (isnan(step->first) || (time < step->first) == (h > 0))
-        step->first = time;
+        return NAN;
+    return kd_locate_near(step->integrator, &(kd_event){.value = gap, .user = two}, start, inside,
+                          kd_path_crossing(&path, two->reach, inside.time));
 }
 
-double kd_contacts_first(const kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
-    search step = {gravity, integrator, *from, kd_integrator_state(integrator), NAN};
-    kd_contacts_visit(gravity, &step.from, &step.to, &(kd_pair_visitor){examine, &step});
-    return step.first;
+// Cutting the step at once clears, at no cost, the suspects that would have touched later.
+static void cut_at_contact(search *step, pair two) {
+    if (step->status || step->to.time == step->from.time || suspect(step, &two) == INFINITY)
+        return;
+    step->status = kd_encounters_cut(step->gravity, step->integrator, locate_contact(step, &two));
+    step->to = kd_integrator_state(step->integrator);
+}
+
+static void try_rival(size_t a, size_t b, void *context) {
+    search *step = context;
+    pair leader = step->leader;
+    if (!(a == leader.a && b == leader.b) && !(a == leader.b && b == leader.a))
+        cut_at_contact(step, pair_of(step->gravity, a, b));
+}
+
+double kd_contacts_guess(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
+    return rank_pairs(gravity, integrator, from).soonest;
+}
+
+kd_status kd_contacts_cut(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
+    search step = rank_pairs(gravity, integrator, from);
+    if (step.suspects > 0)
+        cut_at_contact(&step, step.leader);
+    if (step.suspects > 1)
+        kd_contacts_visit(gravity, &step.from, &step.to, &(kd_pair_visitor){try_rival, &step});
+    return step.status;
 }

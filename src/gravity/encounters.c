@@ -5,7 +5,7 @@
 #include "gravity/encounters.h"
 
 #include "base/status.h"
-#include "integrate/integrator.h"
+#include "gravity/path.h"
 #include "kickdrift/math.h"
 
 #include <string.h>
@@ -68,15 +68,39 @@ static bool settle_escapes(kd_gravity *gravity, const kd_state *state) {
     return removed;
 }
 
+// When the first of the bodies that are past the distance at `to` seems to have crossed it. NaN if none is.
+static kd_guess guess_escape(const kd_gravity *gravity, const kd_state *from, const kd_state *to) {
+    double x[2][3], v[2][3];
+    kd_state centers[2] = {{.position = x[0], .velocity = v[0]}, {.position = x[1], .velocity = v[1]}};
+    kd_guess first = {.time = NAN};
+    find_center(gravity, to->position, x[1]);
+    for (size_t i = 0; i < gravity->count; i++) {
+        if (!(excess(gravity, to->position, x[1], i) >= 0))
+            continue;
+        if (isnan(first.time)) {
+            find_center(gravity, from->position, x[0]);
+            find_center(gravity, from->velocity, v[0]);
+            find_center(gravity, to->velocity, v[1]);
+        }
+        kd_path path = kd_path_of(from, to, i, &centers[0], &centers[1], 0);
+        kd_guess guess = kd_path_crossing(&path, gravity->encounters->escape_distance, to->time);
+        if (isnan(first.time) || (first.time - guess.time) * path.duration > 0)
+            first = guess;
+    }
+    return first;
+}
+
 // The time of the first escape between `from` and the present; NaN if there is none.
 static double first_escape(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
     kd_state to = kd_integrator_state(integrator);
     kd_reading late = {to.time, greatest_excess(&to, gravity)};
-    if (!(late.value >= 0))
+    if (!(late.value >= 0) || to.time == from->time)
         return NAN;
     kd_reading early = {from->time, greatest_excess(from, gravity)};
+    if (early.value >= 0)
+        return early.time;
     kd_event leaving = {.value = greatest_excess, .user = gravity};
-    return early.value >= 0 ? early.time : kd_locate(integrator, &leaving, early, late);
+    return kd_locate_near(integrator, &leaving, early, late, guess_escape(gravity, from, &to));
 }
 
 // A fixed body before a free one, then the heavier, then the earlier.
@@ -155,33 +179,53 @@ static kd_status settle(kd_gravity *gravity, kd_integrator *integrator) {
     return kd_integrator_set_state(integrator, now.state.time, all->position, all->velocity);
 }
 
-static kd_status cut_at(kd_encounters *all, kd_integrator *integrator, double time) {
+kd_status kd_encounters_cut(kd_gravity *gravity, kd_integrator *integrator, double time) {
     if (isnan(time))
         return KD_OK;
-    all->unsettled = true;
+    gravity->encounters->unsettled = true;
     return kd_cut_step(integrator, time);
 }
 
-static kd_status follow_step(kd_gravity *gravity, kd_integrator *integrator, double began) {
-    kd_encounters *all = gravity->encounters;
-    kd_state from, at;
-    KD_TRY(kd_integrator_sample(integrator, began, &from));
-    if (all->collisions != KD_COLLISIONS_NONE)
-        KD_TRY(cut_at(all, integrator, kd_contacts_first(gravity, integrator, &from)));
-    if (all->escape_distance == 0 || kd_integrator_state(integrator).time == began)
-        return KD_OK;
-    if (all->escapes != KD_ESCAPES_REPORT)
-        return cut_at(all, integrator, first_escape(gravity, integrator, &from));
-
-    // An escape that is only reported leaves the step whole. Each round settles at least one body.
+// An escape that is only reported leaves the step whole. Each round settles at least one body.
+static kd_status report_escapes(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
     for (size_t round = 0; round < gravity->count; round++) {
-        double time = first_escape(gravity, integrator, &from);
+        double time = first_escape(gravity, integrator, from);
         if (isnan(time))
             break;
-        KD_TRY(kd_integrator_sample(integrator, time, &at));
+        kd_state at;
+        KD_TRY(kd_sample_located(integrator, time, &at));
         settle_escapes(gravity, &at);
     }
     return KD_OK;
+}
+
+static kd_status cut_at_escape(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
+    return kd_encounters_cut(gravity, integrator, first_escape(gravity, integrator, from));
+}
+
+static bool escape_seems_first(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from) {
+    kd_state to = kd_integrator_state(integrator);
+    double fraction = (guess_escape(gravity, from, &to).time - from->time) / (to.time - from->time);
+    return !isnan(fraction) && fraction < kd_contacts_guess(gravity, integrator, from);
+}
+
+// Whichever kind is sought second is sought in what is left of the step, so a wrong order costs only samples.
+static kd_status follow_step(kd_gravity *gravity, kd_integrator *integrator, double began) {
+    const kd_encounters *all = gravity->encounters;
+    bool collides = all->collisions != KD_COLLISIONS_NONE;
+    bool escapes_cut = all->escape_distance > 0 && all->escapes != KD_ESCAPES_REPORT;
+    kd_state from;
+    KD_TRY(kd_integrator_sample(integrator, began, &from));
+    if (collides && escapes_cut && escape_seems_first(gravity, integrator, &from)) {
+        KD_TRY(cut_at_escape(gravity, integrator, &from));
+        return kd_contacts_cut(gravity, integrator, &from);
+    }
+    if (collides)
+        KD_TRY(kd_contacts_cut(gravity, integrator, &from));
+    if (all->escape_distance == 0)
+        return KD_OK;
+    return escapes_cut ? cut_at_escape(gravity, integrator, &from)
+                       : report_escapes(gravity, integrator, &from);
 }
 
 kd_status kd_gravity_step(kd_gravity *gravity, kd_integrator *integrator, double until) {
@@ -200,5 +244,10 @@ kd_status kd_gravity_step(kd_gravity *gravity, kd_integrator *integrator, double
     if (all->report.encounter_count > 0 || began == until)
         return KD_OK;
     KD_TRY(kd_integrator_step(integrator, until));
-    return follow_step(gravity, integrator, began);
+
+    // These samples are part of the run, unlike a user's, so they count.
+    integrator->sample_evaluations = 0;
+    kd_status status = follow_step(gravity, integrator, began);
+    integrator->stepper.evaluations += integrator->sample_evaluations;
+    return status;
 }

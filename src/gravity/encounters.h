@@ -41,5 +41,10 @@ void kd_contacts_visit(const kd_gravity *gravity, const kd_state *from, const kd
 
 bool kd_contacts_touch(const kd_gravity *gravity, const double *position, size_t a, size_t b);
 
-// The time of the first contact in the integrator's last step, which began at `from`; NaN if there is none.
-double kd_contacts_first(const kd_gravity *gravity, kd_integrator *integrator, const kd_state *from);
+// These look at the integrator's last step, which began at `from`. The guess takes no samples. It is the
+// fraction of the step at which the first contact may come, or infinite.
+double kd_contacts_guess(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from);
+kd_status kd_contacts_cut(kd_gravity *gravity, kd_integrator *integrator, const kd_state *from);
+
+// Ends the last step at an encounter that was located in it, unless the time is NaN.
+kd_status kd_encounters_cut(kd_gravity *gravity, kd_integrator *integrator, double time);

@@ -5,6 +5,10 @@
 // How far into a step to look for the sign of a function that starts it at zero.
 #define PROBE_FRACTION 0x1p-26
 
+// How far past a crossing a polished guess may end, as a fraction of the step.
+#define OVERSHOOT 1e-12
+#define POLISHING_ROUNDS 8
+
 static double value_at_point(kd_integrator *integrator, const kd_event *event, kd_point *point) {
     kd_state state = kd_read_state(integrator, point);
     return event->value(&state, event->user);
@@ -43,6 +47,31 @@ double kd_locate(kd_integrator *integrator, const kd_event *event, kd_reading ea
         moved_last = moved;
     }
     return late.time;
+}
+
+// The secant method, from the guess's own slope. It aims at the middle of the span that will do, so that it
+// need not close the bracket from both sides.
+double kd_locate_near(kd_integrator *integrator, const kd_event *event, kd_reading early, kd_reading late,
+                      kd_guess guess) {
+    const double span = OVERSHOOT * fabs(integrator->last_h) + kd_time_grain(late.time);
+    kd_reading last = {NAN, NAN};
+    for (int round = 0; round < POLISHING_ROUNDS && isfinite(1 / guess.slope); round++) {
+        double enough = span + guess.grain / fabs(guess.slope);
+        if (fabs(late.value / guess.slope) <= enough && fabs(late.time - guess.time) <= 2 * enough)
+            return late.time;
+        double time = guess.time + copysign(enough / 2, integrator->last_h);
+        if (!is_between(time, early.time, late.time))
+            break;
+        kd_reading here = kd_read_at(integrator, event, time);
+        if (isnan(here.value))
+            break;
+        *(has_crossed(early.value, here.value) ? &late : &early) = here;
+        if (fabs(here.value - last.value) > 16 * guess.grain)
+            guess.slope = (here.value - last.value) / (here.time - last.time);
+        guess.time = here.time - here.value / guess.slope;
+        last = here;
+    }
+    return kd_locate(integrator, event, early, late);
 }
 
 static double find_crossing(kd_integrator *integrator, kd_watch *watch) {
@@ -89,11 +118,18 @@ static void end_step_aside(kd_integrator *integrator) {
     integrator->time_error = 0;
 }
 
+kd_status kd_sample_located(kd_integrator *integrator, double time, kd_state *state) {
+    if (time != integrator->aside->time || !is_between(time, integrator->before->time, integrator->now->time))
+        return kd_integrator_sample(integrator, time, state);
+    *state = kd_read_state(integrator, integrator->aside);
+    return KD_OK;
+}
+
 kd_status kd_cut_step(kd_integrator *integrator, double time) {
     if (time == integrator->now->time)
         return KD_OK;
     kd_state state;
-    KD_TRY(kd_integrator_sample(integrator, time, &state));
+    KD_TRY(kd_sample_located(integrator, time, &state));
     integrator->report.stop_event = -1;
     if (time == integrator->before->time)
         return kd_integrator_set_state(integrator, time, state.position, state.velocity);

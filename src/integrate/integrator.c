@@ -175,6 +175,7 @@ bool kd_interpolate(kd_integrator *integrator, double time) {
         stepper->scheme->family == KD_FAMILY_RADAU || (tableau && tableau->dense_rows > 0)
             ? kd_dense_output(integrator, time)
             : stepper->step(stepper, integrator->before, integrator->aside, time - integrator->before->time);
+    integrator->sample_evaluations += stepper->evaluations - evaluations;
     stepper->evaluations = evaluations;
     return finite;
 }

@@ -19,6 +19,7 @@ struct kd_integrator {
     double time_error;              // what rounding took from the sum of fixed steps
     double last_h;                  // of the step from `before`; 0 if there is none to sample
     kd_integrator_report report;
+    uint64_t sample_evaluations; // a tally of the calls of the force that samples made
 
     // Adaptive methods.
     double tolerance, max_dt;
@@ -68,7 +69,20 @@ kd_reading kd_read_at(kd_integrator *integrator, const kd_event *event, double t
 // The time, between two readings of opposite sign, at which the value has just crossed zero.
 double kd_locate(kd_integrator *integrator, const kd_event *event, kd_reading early, kd_reading late);
 
-// Ends the last step at a time within it. What is left of the step can still be sampled.
+// Where a model of the step puts a crossing.
+typedef struct kd_guess {
+    double time, slope;
+    double grain; // how much of the event's value may be rounding
+} kd_guess;
+
+// As kd_locate, in three or four samples if the guess is good, and up to 1e-12 of the step past the crossing.
+double kd_locate_near(kd_integrator *integrator, const kd_event *event, kd_reading early, kd_reading late,
+                      kd_guess guess);
+
+// As kd_integrator_sample, for a time that was located in this step. The last sample is reused if it fits.
+kd_status kd_sample_located(kd_integrator *integrator, double time, kd_state *state);
+
+// Ends the last step at a time located in it. What is left of the step can still be sampled.
 kd_status kd_cut_step(kd_integrator *integrator, double time);
 
 // Reads the events' values at a new start.

@@ -183,6 +183,60 @@ TEST(an_extra_force_moves_all_but_fixed_bodies) {
     end(blown);
 }
 
+static void count_call(const kd_state *state, double *acceleration, void *calls) {
+    (void)state, (void)acceleration;
+    ++*(uint64_t *)calls;
+}
+
+// The steps are long, so most of them hold several encounters of both kinds.
+TEST(an_encounter_costs_a_handful_of_samples_which_the_report_counts) {
+    enum {
+        COUNT = 200
+    };
+    double mass[COUNT], radius[COUNT], x[3 * COUNT], v[3 * COUNT];
+    uint32_t seed = 3;
+    for (int i = 0; i < 3 * COUNT; i++) {
+        x[i] = scattered(&seed), v[i] = scattered(&seed);
+        mass[i / 3] = 1.0 / COUNT, radius[i / 3] = 0.03;
+    }
+    const kd_method methods[] = {KD_POSITION_VERLET, KD_VELOCITY_VERLET, KD_RK4, KD_PEFRL};
+    for (size_t i = 0; i < 2 * KD_COUNT_OF(methods); i++) {
+        uint64_t calls = 0;
+        kd_gravity_def def = balls(COUNT, mass, radius, KD_COLLISIONS_MERGE);
+        def.escape_distance = 1.7;
+        def.escapes = i % 2 ? KD_ESCAPES_REPORT : KD_ESCAPES_REMOVE;
+        def.extra = count_call;
+        def.extra_user = &calls;
+        def.extra_ignores_velocity = true;
+        kd_method method = methods[i / 2];
+        run cloud = begin(def, x, v, method, 0.05);
+        go(&cloud, i % 3 ? 0.8 : -0.8);
+
+        kd_gravity_report seen = kd_gravity_get_report(cloud.gravity);
+        kd_integrator_report cost = kd_integrator_get_report(cloud.integrator);
+        double samples = (double)calls / kd_method_describe(method)->evaluations - cost.steps;
+        EXPECT(seen.merged >= 10 && seen.escaped >= 5 && cost.evaluations == calls);
+        EXPECT_THAT(samples < 8 * (seen.merged + seen.escaped), "run %zu took %g samples", i, samples);
+        end(cloud);
+    }
+}
+
+// Two heavy bodies fall together from rest, which the step's chord puts too soon. A bullet far away is timed
+// to strike just before them or just after.
+TEST(the_first_of_two_contacts_wins_however_close_they_are) {
+    const double mass[] = {1, 3, 1e-30, 0}, radius[] = {0.45, 0.45, 1, 0};
+    const double v[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1};
+    double fall = (sqrt(0.9 * 0.1) + acos(sqrt(0.9))) / sqrt(8);
+    for (int late = -1; late <= 1; late += 2) {
+        double strike = fall + late * 1e-6;
+        const double x[] = {0, 0, 0, 1, 0, 0, 0, 1e6, 0, 0, 1e6, 1 + strike};
+        run race = begin(balls(4, mass, radius, KD_COLLISIONS_STOP), x, v, KD_SOFRONIOU10, 0.25);
+        EXPECT_NEAR(go(&race, 1).time, fmin(fall, strike), 1e-8);
+        EXPECT(race.last.body == (late > 0 ? 1 : 2));
+        end(race);
+    }
+}
+
 TEST(bad_radii_and_distances_are_refused) {
     const double one[] = {1}, negative[] = {-1};
     kd_gravity *gravity;
