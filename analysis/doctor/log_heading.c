@@ -34,12 +34,12 @@ static const struct {
     {STEP, "dt delta deltat deltatime timestep frametime \xCE\x94t"},
     {NAME, "name id uid uuid"},
     {THING, "entity object obj body particle actor agent"},
-    {COUNT,
-     "frame frames step steps substeps tick ticks index idx i n row count iteration iter seq fps hz unnamed"},
+    {COUNT, "frame frames step steps substeps tick ticks index idx i n row count iteration iter seq fps hz "
+            "framerate state mode status type unnamed"},
     {QUANTITY,
      "age life lifetime energy kinetic potential ke pe momentum mass radius size width target goal dest "
      "destination desired setpoint input mouse cursor acc accel acceleration force torque impulse gravity "
-     "normal error err health hp score state flag flags is grounded contact contacts prev previous old "
+     "normal error err health hp score flag flags is grounded contact contacts prev previous old "
      "scale"},
     {SYMBOL, "a d f n t"},
     {FILLER, "in of per the linear"},
@@ -110,7 +110,7 @@ static column_role role_of(const reading *r) {
     bool is_timed = senses & TIME || (!senses && word_seconds(meaning->unit) > 0);
     if (senses & QUANTITY || (senses & STEP && moves))
         return ROLE_QUANTITY;
-    if (senses & COUNT && senses & RATE) // a frame rate
+    if (senses & RATE && word_is_among(meaning->stem, "frame tick step"))
         return ROLE_COUNTER;
     if (senses & NAME)
         return ROLE_NAME;

@@ -60,26 +60,30 @@ static bool is_given(const reader *r, const char *column) {
     return false;
 }
 
-// Stricter than a hint, since columns of other things are welcome: az is no slip for vz, nor frame for name.
-static bool is_slip_for(const char *typed, const char *column) {
-    size_t length = strlen(typed), right = strlen(column);
-    if (right == 2 && length == 2 && typed[0] == column[1] && typed[1] == column[0])
-        return true;
-    if (length < 2 || typed[0] != column[0])
-        return false;
-    if (right == 2 && typed[length - 1] == column[1] && length != 2) // "velocty x", but not "vertex"
-        return spelling_nearest(typed, (const char *[]){"vocity", "vlocity"}, 2) || length == 3;
+static bool is_near(const char *typed, const char *right) {
     spelling search = {.word = typed};
-    spelling_offer(&search, column);
-    return search.nearest && search.distance <= (right < 6 ? 1 : 2);
+    spelling_offer(&search, right);
+    return typed[0] == right[0] && search.nearest && search.distance <= (strlen(right) < 6 ? 1 : 2);
+}
+
+// Stricter than a hint, since columns of other things are welcome: az is no slip for vz, nor frame for name.
+static bool is_slip_for(const char *heading, const char *column) {
+    char typed[MAX_HEADING_BYTES], other[MAX_HEADING_BYTES];
+    heading_join(heading, typed);
+    if (strlen(typed) < 2)
+        return false;
+    if (column[0] != 'v' || strlen(column) != 2)
+        return is_near(typed, column);
+    snprintf(other, sizeof other, "velocity%c", column[1]);
+    bool is_swapped = typed[0] == column[1] && strcmp(typed + 1, "v") == 0;
+    return is_swapped || is_near(typed, column) ||
+           (is_near(typed, other) && typed[strlen(typed) - 1] == column[1]);
 }
 
 static bool check_spelling(const reader *r, const sheet_column *passed_over) {
-    char typed[MAX_HEADING_BYTES];
-    simplify(passed_over->heading, typed);
     for (size_t i = 0; i < r->request->column_count; i++) {
         const char *column = r->request->columns[i];
-        if (is_slip_for(typed, column) && !is_given(r, column))
+        if (is_slip_for(passed_over->heading, column) && !is_given(r, column))
             return complain(r->out, passed_over->where,
                             "unknown column '%s'; did you mean '%s'? If not, give it a name less like that",
                             passed_over->heading, column);

@@ -42,16 +42,22 @@ static bool is_comment(const sheet *table) {
     return first[0] == '/' && first[1] == '/';
 }
 
-static bool is_row_of_units(const sheet *table) {
-    bool has_unit = false;
+// Of the cells that say anything, in a row without numbers.
+static double share_of_units(const sheet *table) {
     if (table->rows.count < 2 || sheet_row_has_number(table))
-        return false;
+        return 0;
+    double units = 0, cells = 0;
     for (size_t i = 0; i < table->rows.count; i++) {
         heading_parts parts;
         heading_split(table->rows.cells[i].text, &parts);
-        has_unit |= parts.count ? parts.count < 3 && word_is_unit(parts.words[0]) : *parts.unit != '\0';
+        cells += parts.count || *parts.unit;
+        units += parts.count ? parts.count < 3 && word_is_unit(parts.words[0]) : *parts.unit != '\0';
     }
-    return has_unit;
+    return cells > 0 ? units / cells : 0;
+}
+
+static bool is_row_of_units(const sheet *table) {
+    return share_of_units(table) > 0;
 }
 
 typedef struct candidate {
@@ -82,7 +88,9 @@ static void try_delimiter(sheet *table, char delimiter, candidate *best) {
             offer(&found, above);
         candidate here = {delimiter, row, worth_of_row(table), filled_width(rows)};
         offer(&found, here);
-        if (here.worth >= above.worth || !(is_comment(table) || is_row_of_units(table)))
+        bool is_aside = here.worth < above.worth ? is_comment(table) || is_row_of_units(table)
+                                                 : above.worth > 0 && share_of_units(table) > 0.5;
+        if (!is_aside)
             above = has_number ? (candidate){0} : here;
     }
     *best = found;

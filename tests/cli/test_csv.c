@@ -60,6 +60,8 @@ TEST(every_dialect_gives_the_same_rows) {
         "id,v_x,note,mass,name\n1,-0.25,\"a,\n\"\"b\"\"\",1234.5,sun\n# a note\n2,2,,1.125,io\n",
         "# name mass vx\nsun   1234.5 -0.25 \nio 1.125\t2\n",
         "name,mass,vx\nsun,1234.5,-0.25\nname,mass,vx\nio,1.125,2\n",
+        "name,mass,vx\n,kg,m/s\nsun,1234.5,-0.25\nio,1.125,2\n",
+        "name,mass,vx,frame,ax,mass_error\n-,[Msun],[AU/yr],,,\nsun,1234.5,-0.25\nio,1.125,2\n",
     };
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++)
         expect_rows(read_text(forms[i]), "sun|1234.5|-0.25;io|1.125|2;");
@@ -98,6 +100,14 @@ TEST(doubt_and_damage_are_named_where_they_are) {
     static char wide[20000] = "name,mass\n";
     memset(wide + 10, ',', 10000);
     expect_fault(wide, 2, 4097, "limit");
+}
+
+TEST(a_misspelt_column_is_named_unless_the_right_one_is_there) {
+    expect_fault("name,mas,vx\na,1,2\n", 1, 6, "did you mean 'mass'");
+    expect_fault("nmae,mass\na,1\n", 1, 1, "did you mean 'name'");
+    expect_fault("mass,xv\n1,2\n", 1, 6, "did you mean 'vx'");
+    expect_fault("mass,Velocty X\n1,2\n", 1, 6, "did you mean 'vx'");
+    expect_rows(read_text("mass,mas,frame,game,ax,v,vertex\n1,2,3,4,5,6,7\n"), "-|1|-;");
 }
 
 TEST(a_table_is_looked_for_beside_its_scene) {

@@ -63,6 +63,21 @@ TEST(text_is_shortest_and_reads_back) {
     }
 }
 
+TEST(long_numbers_round_as_the_c_library_does) {
+    kd_random random = {2};
+    for (int i = 0; i < 100000; i++) {
+        char text[64];
+        unsigned long long digits = kd_random_bits(&random) >> (4 + i % 12);
+        if (i % 2) // a tie, or its neighbour
+            snprintf(text, sizeof text, "%llu.%s", digits % (1ULL << 52) + (1ULL << 52),
+                     i % 4 == 1 ? "5" : "51");
+        else
+            snprintf(text, sizeof text, "%llue-%d", digits, i % 47);
+        double value;
+        EXPECT_THAT(number_parse(text, &value) && value == strtod(text, NULL), "%s", text);
+    }
+}
+
 TEST(a_far_digit_breaks_a_tie) {
     char text[2000];
     double value;
