@@ -35,7 +35,7 @@ static void survey_cell(const sheet *table, char *text, column_survey *column) {
     } else if (log_time_read_clock(text, &value)) {
         column->clocks++;
     } else {
-        column->texts += !log_cell_is_blank(text);
+        column->texts += !log_cell_is_blank(text) && !table->rows.is_unfinished;
     }
 }
 
