@@ -34,11 +34,12 @@ static size_t filled_width(const csv_rows *rows) {
     return count - first_heading(rows);
 }
 
-// "#1" may be a name.
+// "#1" may be a name, and "#DIV/0!" is a spreadsheet's error.
 static bool is_comment(const sheet *table) {
     const char *first = table->rows.cells[0].text;
     if (first[0] == '#' || first[0] == '%')
-        return first[1] == ' ' || table->rows.count < table->needed_width || table->columns[0].is_numeric;
+        return first[1] == ' ' || table->rows.count < table->needed_width ||
+               (table->columns[0].is_numeric && (first[1] < 'A' || first[1] > 'Z'));
     return first[0] == '/' && first[1] == '/';
 }
 
@@ -50,8 +51,9 @@ static double share_of_units(const sheet *table) {
     for (size_t i = 0; i < table->rows.count; i++) {
         heading_parts parts;
         heading_split(table->rows.cells[i].text, &parts);
-        cells += parts.count || *parts.unit;
-        units += parts.count ? parts.count < 3 && word_is_unit(parts.words[0]) : *parts.unit != '\0';
+        bool is_marked = *parts.unit || strcmp(table->rows.cells[i].text, "-") == 0;
+        cells += parts.count || is_marked;
+        units += parts.count ? parts.count < 3 && word_is_unit(parts.words[0]) : is_marked;
     }
     return cells > 0 ? units / cells : 0;
 }

@@ -106,7 +106,7 @@ TEST(every_dialect_gives_the_same_rows) {
         "# t x vx\n# s m m/s\n0   1.125 -2\n# paused\n0.02 1234.5\t3\n",
         "millis,x,x_vel\n0,1.125,-2\n// again\nmillis,x,x_vel\n#10,7,7\n20,1234.5,3\n",
         "frame,state,vel_x,dt,pos_x,time_ns\n1,idle,-2,0.02,1.125,0\n2,\"a,b\",3,0.02,1234.5,2e7\n",
-        "deltaTime,xpos,xvel\n0.03,1.125,-2\n0.02,1234.5,3\n",
+        "deltaTime,xpos,xvel\n-,-,-\n0.03,1.125,-2\n0.02,1234.5,3\n",
         "timestamp,x,vx\n2024-02-29T23:59:59.99Z,1.125,-2\n2024-03-01T00:00:00.01Z,1234.5,3\n",
         "id,t/s,x/m,vx/m/s\n1,0,1.125,-2\n2,0.02,1234.5,3\n",
     };
@@ -199,6 +199,7 @@ TEST(doubt_and_damage_are_named_where_they_are) {
     expect_fault("t,state\n0,idle\n", 1, 1, "coordinate");
     expect_fault("t,x,x\n0,1,2\n", 1, 5, "both give x");
     expect_fault("t,x\n0,1\n0.1,far\n", 3, 5, "not a number");
+    expect_fault("t,x\n0,1\n#DIV/0!,2\n", 3, 1, "not a number");
     expect_fault("t,x\n0,1\nnan,1\n", 3, 1, "finite");
     expect_fault("t,x,y\n0,1,2\n0.1,1\n0.2,1,2\n", 3, 5, "ends after 2");
     expect_fault("t,x\n0,1\n0,1,2,5\n", 3, 5, "decimal comma");
