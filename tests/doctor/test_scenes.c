@@ -111,6 +111,11 @@ TEST(euler_gains_energy_whether_or_not_the_scene_has_one) {
                                "explicit-euler", "1/60", "4"));
 }
 
+TEST(a_stiff_floor_that_throws_a_ball_higher_gains_energy) {
+    expect_cure(expect("gains-energy", ONE("-9.81 - 1e4*min(x, 0)") BY("velocity-verlet", "1/60", "20")),
+                "dt", NULL);
+}
+
 TEST(a_loose_tolerance_gets_a_tighter_one) {
     expect_cure(expect("gains-energy", ONE("-x") "method: dopri5\ntolerance: 0.01\nduration: 300"),
                 "tolerance", NULL);

@@ -14,7 +14,7 @@ static const scene_change tight_at_any_scale[] = {{"method", "gauss-radau15"}, {
 
 uint64_t checkup_budget(const patient *subject) {
     double rows = (double)subject->row_count, pairs = subject->info.is_gravity ? rows * rows : 0;
-    return (uint64_t)fmax(16, 1e9 / (2500 + 300 * rows + pairs));
+    return (uint64_t)fmax(FEWEST_STEPS, 1e9 / (2500 + 300 * rows + 2 * pairs));
 }
 
 static double affordable_span(const patient *subject) {
@@ -25,7 +25,7 @@ static double affordable_span(const patient *subject) {
     int cost = info->uses_velocity ? method->evaluations_with_velocity : method->evaluations;
     if (method->needs_gravity)
         cost += 20; // to work out the state after each step
-    return fmin(info->duration, info->dt * ceil((double)checkup_budget(subject) / cost));
+    return fmin(info->duration, info->dt * fmax(FEWEST_STEPS, ceil((double)checkup_budget(subject) / cost)));
 }
 
 // A run that ends early is made again over a span that fits it. After a failure that leaves room to see

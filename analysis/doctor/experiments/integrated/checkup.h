@@ -17,9 +17,11 @@ typedef struct symptom {
     fault fault;
     size_t row;
     swing_of what;
-    double size, true_size, finer_size; // in the run, the reference and the finer run
-    double excess;                      // the factor by which the amplitude is too large
-    double onset;                       // the time by which it shows
+    // In the run, the reference and the finer run. A singularity has the speed as its size, or 0 if that is
+    // bounded.
+    double size, true_size, finer_size;
+    double excess; // the factor by which the amplitude is too large
+    double onset;  // the time by which it shows
 } symptom;
 
 typedef struct checkup {
@@ -29,6 +31,8 @@ typedef struct checkup {
     double limit;    // the longest stable step
     symptom found;
 } checkup;
+
+#define FEWEST_STEPS 8 // that can be judged
 
 // Force evaluations that take a fraction of a second.
 uint64_t checkup_budget(const patient *subject);

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define FEWEST_STEPS 8
-
 static bool name_row(const patient *subject, size_t row, diagnosis *result, const char **name, problem *out) {
     simulation *sim;
     frame start;

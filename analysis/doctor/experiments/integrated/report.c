@@ -18,9 +18,9 @@ static const char *describe_singularity(const checkup *done, finding *found, dia
     wording_measure(found, "speed", truth->last_speed);
     if (done->found.size == 0)
         return diagnosis_text(result,
-                              "The equations themselves have a singularity, or no value, past t = %.6g: even "
-                              "a tight reference solution ends there (%s).",
-                              truth->ending.progress.time, truth->ending.failure.message);
+                              "The equations themselves have a singularity at t = %.6g, past which a force "
+                              "has no value: even a tight reference solution ends there.",
+                              truth->ending.progress.time);
     return diagnosis_text(result,
                           "The equations themselves have a singularity, or outgrow any number, at t = %.6g: "
                           "even a tight reference solution ends there, with '%s' at a speed of %.3g.",

@@ -120,6 +120,8 @@ typedef struct comparison {
     const checkup *done;
     int windows; // that both runs saw through
     bool is_fed, is_unstable, is_damped;
+    double chance;     // how much wider than the reference a chaotic motion may swing by luck
+    double wobble;     // the same for a stable method whose step is near its limit
     double largest[2]; // of the reference's swings
 } comparison;
 
@@ -134,7 +136,7 @@ static symptom swing_between(const comparison *with, size_t row, swing_of what, 
                     record_swing(&done->finer, row, what, first, end)};
 
     // A row that should hardly move is measured against the others; in chaos, every row is.
-    double share = with->is_fed || with->is_unstable ? 1e-6 : done->is_regular ? 0.01 : 2;
+    double share = with->is_fed || with->is_unstable ? 1e-6 : done->is_regular ? 0.01 : with->chance;
     seen.excess = seen.size / fmax(fmax(seen.true_size, share * with->largest[what]), DBL_MIN);
     bool is_converged = fabs(seen.size - seen.finer_size) < 0.02 * (seen.size - seen.true_size);
     seen.excess = is_converged ? 1 : seen.excess;
@@ -148,7 +150,7 @@ static symptom wider_swing(const comparison *with, size_t row, swing_of what) {
     int end = with->windows;
     symptom whole = swing_between(with, row, what, 0, end);
     bool widens = whole.size > 1.2 * record_swing(&with->done->own, row, what, 0, (end + 3) / 4);
-    if (whole.excess >= EXPLOSION || (widens && whole.excess > SURPRISING_GAIN))
+    if (whole.excess > fmin(EXPLOSION, SURPRISING_GAIN * (widens ? 1 : with->wobble)))
         return whole;
     if (!with->is_fed)
         return (symptom){0};
@@ -171,13 +173,17 @@ static symptom wider_swing(const comparison *with, size_t row, swing_of what) {
 
 static symptom widest_swing(const patient *subject, const checkup *done) {
     const record *own = &done->own, *truth = &done->reference;
-    comparison with = {
-        done,
-        own->windows < truth->windows ? own->windows : truth->windows,
-        is_fed(subject, done),
-        done->limit > 0 && subject->info.dt > done->limit,
-        subject->info.uses_velocity,
-        {record_largest_swing(truth, SWING_POSITION), record_largest_swing(truth, SWING_VELOCITY)}};
+    const simulation_info *info = &subject->info;
+    double nearness = done->limit > 0 ? info->dt / done->limit : 0;
+    comparison with = {.done = done,
+                       .windows = own->windows < truth->windows ? own->windows : truth->windows,
+                       .is_fed = is_fed(subject, done),
+                       .is_unstable = nearness > 1,
+                       .is_damped = info->uses_velocity,
+                       .chance = info->is_gravity ? 2 : 1, // a close encounter has no greatest speed
+                       .wobble = nearness < 1 ? 1 / sqrt(1 - nearness * nearness) : 2,
+                       .largest = {record_largest_swing(truth, SWING_POSITION),
+                                   record_largest_swing(truth, SWING_VELOCITY)}};
 
     // Past the reference's reach, only theory can tell an explosion from true growth.
     if ((with.is_fed || with.is_unstable) && with.windows < own->windows &&
