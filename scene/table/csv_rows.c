@@ -11,6 +11,11 @@ static place here(const csv_rows *rows) {
 // The next character, with typographers' spaces and minus signs made plain.
 static int32_t next(csv_rows *rows) {
     int32_t c = text_stream_next(&rows->stream);
+    if (c == 0) { // a crash can leave zeros at the end of a file
+        while ((c = text_stream_next(&rows->stream)) == 0)
+            continue;
+        return c == END_OF_TEXT ? c : 0;
+    }
     if (c == 0xA0 || c == 0x2009 || c == 0x202F || (c == '\t' && rows->delimiter != '\t'))
         return ' ';
     return c == 0x2212 ? '-' : c;
@@ -52,6 +57,12 @@ static bool read_quoted(csv_rows *rows, int32_t *c, problem *out) {
     return complain(out, cell->where, "these quotes are never closed; add a \", or remove the first");
 }
 
+// There, a quote need not be closed.
+static bool is_in_comment(const csv_rows *rows) {
+    const char *first = rows->cells[0].text;
+    return rows->count > 1 && (strncmp(first, "# ", 2) == 0 || strncmp(first, "//", 2) == 0);
+}
+
 // Leaves the character that ended the cell in `c`.
 static bool read_cell(csv_rows *rows, int32_t *c, problem *out) {
     if (rows->count == CSV_MAX_CELLS || rows->used >= CSV_MAX_ROW_BYTES)
@@ -62,7 +73,7 @@ static bool read_cell(csv_rows *rows, int32_t *c, problem *out) {
     do {
         cell->where = here(rows);
     } while ((*c = next(rows)) == ' ');
-    if (*c == '"' && !read_quoted(rows, c, out))
+    if (*c == '"' && !is_in_comment(rows) && !read_quoted(rows, c, out))
         return false;
     for (; *c != END_OF_TEXT && *c != '\n' && *c != rows->delimiter; *c = next(rows))
         if (!append_run(rows, *c, out))

@@ -17,8 +17,11 @@ bool sheet_row_has_number(const sheet *table) {
 
 static int worth_of_row(const sheet *table) {
     int worth = 0;
-    for (size_t i = 0; table->rows.count > 1 && i < table->rows.count; i++)
-        worth += table->clues.worth(table->rows.cells[i].text, table->clues.context);
+    for (size_t i = 0; table->rows.count > 1 && i < table->rows.count; i++) {
+        const char *text = table->rows.cells[i].text;
+        if (!strchr(text, '=')) // x=1 is a value
+            worth += table->clues.worth(text, table->clues.context);
+    }
     return worth;
 }
 
@@ -108,10 +111,10 @@ static bool find_header(sheet *table, problem *out) {
     const char *name = table->rows.source;
     if (table->rows.stream.error)
         return complain(out, (place){name}, "cannot read the file: %s", strerror(table->rows.stream.error));
-    return best.worth > 0 ||
-           complain(out, (place){name, 1, 1},
-                    "the table has no header; save it as CSV, with a first row that names its columns: %s",
-                    table->clues.example);
+    return best.worth > 0 || complain(out, (place){name, 1, 1},
+                                      "the table has no header with known names; save it as CSV, with a "
+                                      "first row that names its columns: %s",
+                                      table->clues.example);
 }
 
 static void go_to_header(sheet *table, bool as_preview) {

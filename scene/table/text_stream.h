@@ -35,7 +35,7 @@ int32_t text_stream_next(text_stream *text);
 
 // A shortcut for long tables: takes printable ASCII, up to `stop` or `most` characters, and returns how many.
 // It may end early.
-static inline size_t text_stream_take_ascii(text_stream *text, char stop, char *to, size_t most) {
+static inline size_t text_stream_take_ascii(text_stream *text, int stop, char *to, size_t most) {
     if (text->encoding != BYTES)
         return 0;
     const unsigned char *from = text->buffer + text->next;

@@ -100,11 +100,10 @@ TEST(every_dialect_gives_the_same_rows) {
         "\xEF\xBB\xBFT,X,VX\r\n0,1.125,-2\r\n0.02,1234.5,3\r\n",
         "Time (ms);posX;velX\n0;1,125;-2\n20;1.234,5;3\n",
         "t [\u00B5s]\tposition.x\tvelocity.x\r0\t1,125\t\u22122\r20000\t1 234,5\t3\r",
-        "Time, position and velocity, x "
-        "only\n\n\"t\",\"x\",\"vx\"\n\"0\",1.125,-2\n,,\n0.02,\"1,234.5\",3,\n",
+        "Time, position, x\n\n\"t\",\"x\",\"vx\"\n\"0\",1.125,-2\n,,\n0.02,\"1,234.5\",3,\n",
         "dt,0.02\nname,ball\ntime,height,v\nms,m,m/s\n0,1.125,-2\n20,1234.5,3\n",
         "# t x vx\n# s m m/s\n0   1.125 -2\n# paused\n0.02 1234.5\t3\n",
-        "millis,x,x_vel\n0,1.125,-2\n// again\nmillis,x,x_vel\n#10,7,7\n20,1234.5,3\n",
+        "millis,x,x_vel\n0,1.125,-2\n// again, \"so\nmillis,x,x_vel\n#10,7,7\n20,1234.5,3\n",
         "frame,state,vel_x,dt,pos_x,time_ns\n1,idle,-2,0.02,1.125,0\n2,\"a,b\",3,0.02,1234.5,2e7\n",
         "deltaTime,xpos,xvel\n-,-,-\n0.03,1.125,-2\n0.02,1234.5,3\n",
         "timestamp,x,vx\n2024-02-29T23:59:59.99Z,1.125,-2\n2024-03-01T00:00:00.01Z,1234.5,3\n",
@@ -186,6 +185,7 @@ TEST(a_crash_may_cut_the_last_line_anywhere) {
         EXPECT_THAT(r.read && !strcmp(r.rows, ": 0 1.5 -2.5e-07;"), "%zu bytes gave %s", length, r.rows);
         EXPECT(strstr(r.notes, "cut short"));
     }
+    ck_assert_str_eq(read_from((trickle){"t,x\n0,1\n\0\0\0", 11}, (log_file_options){0}).rows, ": 0 1;");
     expect_rows("t,x,name\n0,1,a\n0.1,2,\"b", "a: 0 1;", "cut short");
     expect_rows("t,x,vx\n0,1,2\n0.1,3Segmentation fault\n", ": 0 1 2;", "cut short");
     expect_rows("t,x\n0,1\nlevel loaded\n0.1,2\n", ": 0 1; 0.1 2;", "from line 3");
@@ -194,6 +194,7 @@ TEST(a_crash_may_cut_the_last_line_anywhere) {
 TEST(doubt_and_damage_are_named_where_they_are) {
     expect_fault("", 1, 1, "no header");
     expect_fault("0,1\n0.1,2\n", 1, 1, "no header");
+    expect_fault("t=0 x=1\nt=0.1 x=2\n", 1, 1, "no header");
     expect_fault("t,x\n", 1, 1, "no rows");
     expect_fault("frame,x\n0,1\n", 1, 1, "--time-column");
     expect_fault("t,state\n0,idle\n", 1, 1, "coordinate");
