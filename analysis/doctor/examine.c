@@ -1,5 +1,5 @@
-#include "analysis/doctor/rates/compare.h"
 // From the worst cases of each log to findings and notes.
+#include "analysis/doctor/rates/compare.h"
 #include "analysis/doctor/track.h"
 
 #include <math.h>

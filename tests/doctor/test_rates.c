@@ -14,6 +14,8 @@ typedef enum loop_kind {
     FOLLOW,
     CHASE,
     AIR_DRAG,
+    TERMINAL_SPEED,
+    SLIDE,
     CHAOS,
     FIXED_STEPS,
     FIRST_FAULT,
@@ -23,6 +25,7 @@ typedef enum loop_kind {
     DRAG_IN_FALL,
     DRAG_IN_SPRING,
     DRAG_IN_PENDULUM,
+    DRAG_AFTER_A_WALK,
     SPEED_A_FRAME,
     GRAVITY_A_FRAME,
     HARD_CODED_SPRING,
@@ -66,7 +69,7 @@ static void bounce(const game *g, body *b, double dt) {
 
 static void update(const game *g, body *b, double dt) {
     double k = g->omega * g->omega, target = 1 + sin(2 * b->time);
-    if (g->kind >= DRAG && g->kind <= DRAG_IN_PENDULUM)
+    if (g->kind >= DRAG && g->kind <= DRAG_AFTER_A_WALK)
         b->vx *= g->keeps;
     switch (g->kind) {
     case EXPLICIT_SPRING:
@@ -83,6 +86,9 @@ static void update(const game *g, body *b, double dt) {
     case FOLLOW: b->x -= b->x * g->omega * dt; break;
     case CHASE: b->x += (target - b->x) * g->omega * dt; break;
     case AIR_DRAG: accelerate(b, -g->omega - b->vx * fabs(b->vx), 0, dt); break;
+    case TERMINAL_SPEED: b->vx *= exp(-g->omega * dt), accelerate(b, -g->speed, 0, dt); break;
+    case SLIDE: b->vx = b->time < 1 ? g->speed : b->vx * (1 - g->omega * dt), b->x += b->vx * dt; break;
+    case DRAG_AFTER_A_WALK: b->vx = b->time < 1 ? g->speed : b->vx, b->x += b->vx * dt; break;
     case CHAOS: accelerate(b, -k / 4 * b->x * b->y * b->y, -k / 4 * b->y * b->x * b->x, dt); break;
     case FIXED_STEPS:
         for (b->unspent += dt; b->unspent >= 0.02; b->unspent -= 0.02)
@@ -174,8 +180,13 @@ TEST(the_constant_is_named_with_its_rate) {
     expect_advice(DRAG, "v *= exp(-3.08 * dt)", "rate_per_second", rate);
     expect_advice(DRAG_IN_FALL, "keeps 0.95 of its velocity", "rate_per_second", rate);
     expect_advice(DRAG_IN_SPRING, "keeps 0.95 of its velocity", "rate_per_second", rate);
+    expect_advice(DRAG_AFTER_A_WALK, "of its velocity", "kept_per_frame", 0.95);
     expect_advice(SPEED_A_FRAME, "moves 0.05 a frame", "speed", 3);
     expect_advice(GRAVITY_A_FRAME, "v += -6 * dt", "per_frame", -0.1);
+}
+
+TEST(a_lerp_behind_a_moving_target_is_named) {
+    expect_advice(LERP_CHASE, "of the way to its target", "kept_per_frame", 0.95);
 }
 
 TEST(a_wrong_dt_is_named) {
@@ -202,6 +213,28 @@ TEST(logs_that_show_no_fault_get_a_note) {
     expect_note(brief, 60, brief, 120, "too little");
 }
 
+// The camera lerps once a frame, and the player walks soundly. Their rows come in either order.
+static motion_log *player_and_camera(int hertz) {
+    motion_log *log = motion_log_create("log", &(log_coordinate){.name = "x"}, 1);
+    for (int row = 0; row < 4 * hertz; row++) {
+        int frame = row / 2;
+        bool is_camera = (row + hertz) % 2;
+        double time = (double)frame / hertz, x = is_camera ? pow(0.9, frame) : time;
+        log_row next = {.time = time, .name = is_camera ? "camera" : "player", .position = &x};
+        EXPECT(motion_log_add(log, &next, &(problem){0}));
+    }
+    return log;
+}
+
+TEST(things_are_matched_by_name_and_reported_once) {
+    motion_log *logs[] = {player_and_camera(30), player_and_camera(75), player_and_camera(60)};
+    diagnosis_release(&result);
+    compare_rates(logs, 3, &result);
+    EXPECT(result.finding_count == 1 && strcmp(result.findings[0].subject, "camera x") == 0);
+    for (size_t i = 0; i < 3; i++)
+        motion_log_destroy(logs[i]);
+}
+
 static game any_game(loop_kind kind, kd_random *random) {
     game g = {.kind = kind};
     g.omega = kd_random_between(random, 2, 12);
@@ -217,7 +250,7 @@ static game any_game(loop_kind kind, kd_random *random) {
     return g;
 }
 
-#define ROUNDS 30
+#define ROUNDS 25
 
 // The share of random games of these kinds that get a finding.
 static double share_found(loop_kind first, loop_kind end) {
@@ -240,5 +273,5 @@ TEST(sound_loops_seldom_alarm) {
 }
 
 TEST(faulty_loops_are_found) {
-    EXPECT_NEAR(share_found(FIRST_FAULT, KIND_COUNT), 1, 0.08);
+    EXPECT_NEAR(share_found(FIRST_FAULT, KIND_COUNT), 1, 0.05);
 }

@@ -27,6 +27,15 @@ typedef struct cause {
 // Fits a linear law to each log, and compares the constants.
 cause cause_in_constants(const opening_pair *pair);
 
+// Finds whether both trail one moving target by the same number of frames.
+cause cause_in_following(const opening_pair *pair);
+
+// Compares how fast their swings die down.
+cause cause_in_swings(const opening_pair *pair);
+
+// Compares how fast they come to rest, whatever went before.
+cause cause_in_stopping(const opening_pair *pair);
+
 // Finds whether one log is the other, stretched in time or size by a power of the ratio of their rates.
 cause cause_in_stretch(const opening_pair *pair);
 

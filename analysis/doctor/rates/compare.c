@@ -6,11 +6,12 @@
 #include <math.h>
 #include <string.h>
 
-#define LEAST_RATIO 1.05
 // An axis that moves by less than this share of its point's travel may show nothing but step error.
 #define LEAST_TRAVEL 0.02
 // Up to their first turn, sound logs are within this many frames' travel of each other.
 #define SOUND_FRAMES 4
+// Drag, up to this rate a second, also puts a sound terminal speed off by drag * step / 2.
+#define SOUND_DRAG 16.0
 // One bad line moves every particle, and a few of them tell the story.
 #define MOST_REPORTS 4
 
@@ -95,23 +96,34 @@ static bool part_early(const opening_pair *pair, double horizon) {
             frame = fmax(frame, fine->rows[k].time - fine->rows[k - 1].time);
         }
         double gap = fabs(opening_at(fine, time) - row->position);
-        if (gap > SOUND_FRAMES * frame * speed + fabs(offset) + LEAST_TRAVEL * coarse->range)
+        double travel = fabs(row->position - coarse->rows[0].position);
+        if (gap > frame * fmax(SOUND_FRAMES * speed, SOUND_DRAG / 2 * travel) + fabs(offset) +
+                      LEAST_TRAVEL * coarse->range)
             return true;
     }
     return false;
 }
 
+static cause likeliest_cause(const opening_pair *pair) {
+    cause found = cause_in_constants(pair), following = cause_in_following(pair);
+    // A moving target passes for a force in the linear law.
+    if (following.culprit && found.culprit != CULPRIT_LERP && found.power != 2)
+        return following;
+    if (!found.culprit)
+        found = cause_in_stretch(pair);
+    if (!found.culprit)
+        found = cause_in_swings(pair);
+    return found.culprit ? found : cause_in_stopping(pair);
+}
+
 static outcome judge(const opening_pair *pair, double horizon, cause *found) {
-    if (opening_changes(&pair->coarse) < FEWEST_FRAMES || opening_changes(&pair->fine) < FEWEST_FRAMES ||
-        !(pair->fine.step > 0))
+    if (!moves_enough(pair))
         return TOO_SHORT;
     if (pair->coarse.step < LEAST_RATIO * pair->fine.step)
         return SAME_RATE;
     if (!start_together(pair))
         return OTHER_MOTION;
-    *found = cause_in_constants(pair);
-    if (!found->culprit)
-        *found = cause_in_stretch(pair);
+    *found = likeliest_cause(pair);
     if (found->culprit)
         return DISAGREE;
     if (!part_early(pair, horizon))

@@ -4,12 +4,15 @@
 #include <math.h>
 
 #define WORST_MISFIT 0.02
+#define WORST_SCATTER 0.1
+#define STOPPING_MISFIT 0.005
 #define CLOSE_MISFIT 0.001
 // A simpler form is taken if its misfit is within this factor of the best.
 #define SIMPLICITY 3
 #define WINDOW_SHRINK 0.7
 // How far from a whole number a power may be, beside what doubt and step error allow.
 #define POWER_SLACK 0.15
+#define EXACT_POWER 0.03
 // A term that moves the motion by less than this share of its range is not blamed.
 #define LEAST_EFFECT 0.05
 
@@ -29,8 +32,12 @@ static cause blame(const law_pair *laws, culprit suspect, estimate coarse, estim
     double rates = log(laws->coarse.step / laws->fine.step), change = log(fine.value / coarse.value);
     double doubt = coarse.doubt / fabs(coarse.value) + fine.doubt / fabs(fine.value),
            power = round(change / rates);
-    bool is_clear = fabs(change) > doubt + step_error && doubt < 0.7;
+    bool is_clear = rates > log(LEAST_RATIO) && fabs(change) > doubt + step_error && doubt < 0.7;
     bool is_whole = fabs(change - power * rates) < POWER_SLACK * rates + (doubt + step_error) / 2;
+    // Step error shrinks with the step too, so a dt too many must show more plainly.
+    if (power < 0)
+        is_clear &=
+            fabs(change) > 2 * (doubt + step_error) && fabs(change - power * rates) < 2 * POWER_SLACK * rates;
     if (!is_clear || !is_whole || power == 0 || fabs(power) > 2)
         return (cause){0};
     return (cause){suspect, (int)power, coarse.value, fine.value};
@@ -87,29 +94,52 @@ static bool is_lerp(const law_pair *laws) {
 }
 
 // Drag once a frame beside a sound damper: the damping rises with the rate, but by no whole power.
-static bool has_extra_drag(const law_pair *laws, double excess) {
+static bool has_extra_drag(const law_pair *laws) {
     const law *coarse = &laws->coarse, *fine = &laws->fine;
-    double stiffness = coarse->stiffness.value, h = coarse->step;
-    double doubt = 3 * (coarse->damping.doubt + fine->damping.doubt);
+    double stiffness = coarse->stiffness.value, h = coarse->step,
+           excess = fine->damping.value - coarse->damping.value;
+    double doubt = 2 * (coarse->damping.doubt + fine->damping.doubt);
     double step_error = coarse->damping.value * force_error(laws) + stiffness * stiffness * h * h * h / 2;
-    return laws->form == LAW_SPRING && fmax(coarse->misfit, fine->misfit) < CLOSE_MISFIT &&
-           stiffness * laws->duration * laws->duration > 10 && excess > doubt + step_error &&
-           excess * laws->duration > 2 * LEAST_EFFECT &&
-           fabs(fine->stiffness.value / stiffness - 1) < POWER_SLACK * step_gap(laws) / h + force_error(laws);
+    if (laws->form != LAW_SPRING || h < LEAST_RATIO * fine->step || excess < doubt + step_error ||
+        excess * laws->duration < 2 * LEAST_EFFECT || stiffness * laws->duration * laws->duration < 10)
+        return false;
+    // A force that is not linear shifts the frequency, and blurs what explicit Euler would do.
+    double detuning = fabs(fine->stiffness.value / stiffness - 1);
+    if (excess > 1.5 * stiffness * step_gap(laws) && detuning < POWER_SLACK)
+        return true;
+    return fmax(coarse->misfit, fine->misfit) < CLOSE_MISFIT &&
+           detuning < POWER_SLACK * step_gap(laws) / h + force_error(laws);
+}
+
+// The damping that explicit Euler must be given to move so: it takes stiffness * step from it.
+static double damping_for_euler(const law *fit) {
+    double keeps = exp(-fit->damping.value * fit->step);
+    return (1 - keeps) / fit->step + fit->stiffness.value * sqrt(keeps) * fit->step;
+}
+
+// Whether explicit Euler, or implicit Euler, which adds what the other takes, explains a spring's two
+// dampings.
+static bool is_eulers_damping(const law_pair *laws) {
+    const law *coarse = &laws->coarse, *fine = &laws->fine;
+    double eulers = fabs(coarse->stiffness.value) * step_gap(laws),
+           doubt = coarse->damping.doubt + fine->damping.doubt;
+    double excess = fine->damping.value - coarse->damping.value, rates = log(coarse->step / fine->step);
+    if (excess < 0)
+        return -excess < 2 * (eulers + doubt);
+    // It would be a rare chance for step error to give the ratio of the rates so closely.
+    if (fabs(log(fine->damping.value / coarse->damping.value) - rates) < EXACT_POWER * rates)
+        return false;
+    return fabs(damping_for_euler(fine) - damping_for_euler(coarse)) < 0.1 * eulers + doubt;
 }
 
 static cause blame_damping(const law_pair *laws) {
     estimate coarse = laws->coarse.damping, fine = laws->fine.damping;
-    if (fmin(coarse.value, fine.value) <= 0 || !matters(coarse.value, fine.value, 1 / laws->duration))
-        return (cause){0};
-    // Explicit Euler takes stiffness * step from a spring's damping, and implicit Euler adds as much.
-    double excess = fine.value - coarse.value, eulers = fabs(laws->coarse.stiffness.value) * step_gap(laws);
-    double margin = 0.15 * eulers + coarse.value * coarse.value * step_gap(laws) + coarse.doubt + fine.doubt;
-    if (laws->form == LAW_SPRING && (excess > 0 ? fabs(excess - eulers) : -excess - eulers) < margin)
+    if (fmin(coarse.value, fine.value) <= 0 || !matters(coarse.value, fine.value, 1 / laws->duration) ||
+        (laws->form == LAW_SPRING && is_eulers_damping(laws)))
         return (cause){0};
     cause found =
         blame(laws, is_lerp(laws) ? CULPRIT_LERP : CULPRIT_DRAG, coarse, fine, coarse.value * step_gap(laws));
-    if (!found.culprit && has_extra_drag(laws, excess))
+    if (!found.culprit && has_extra_drag(laws))
         return (cause){CULPRIT_DRAG, 1, coarse.value, fine.value};
     return found;
 }
@@ -140,17 +170,59 @@ static cause cause_within(const opening *coarse, const opening *fine) {
     return found;
 }
 
-// The law may hold only up to a bounce or a change of target, so ever shorter stretches are tried.
-cause cause_in_constants(const opening_pair *pair) {
-    double duration = fmin(pair->coarse.duration, pair->fine.duration);
-    for (;;) {
-        opening coarse = opening_until(&pair->coarse, duration), fine = opening_until(&pair->fine, duration);
-        if (opening_changes(&coarse) < FEWEST_FRAMES || opening_changes(&fine) < FEWEST_FRAMES ||
-            !(fine.step > 0))
+// The law may hold only up to a bounce or a change of target, so ever shorter windows are tried. That of
+// the fine log is `share` times as long as the other.
+static cause cause_in_windows(const opening_pair *pair, double share) {
+    for (double duration = fmin(pair->coarse.duration, pair->fine.duration / share);;
+         duration *= WINDOW_SHRINK) {
+        opening_pair window = {opening_until(&pair->coarse, duration),
+                               opening_until(&pair->fine, share * duration)};
+        if (!moves_enough(&window))
             return (cause){0};
-        cause found = coarse.step > 1.02 * fine.step ? cause_within(&coarse, &fine) : (cause){0};
+        cause found = cause_within(&window.coarse, &window.fine);
         if (found.culprit)
             return found;
-        duration *= WINDOW_SHRINK;
     }
+}
+
+cause cause_in_constants(const opening_pair *pair) {
+    cause found = cause_in_windows(pair, 1);
+    // A lerp at 360 Hz may be over within a few frames of the same lerp at 15 Hz.
+    if (!found.culprit && pair->fine.duration < 2 * FEWEST_FRAMES * pair->coarse.step)
+        found = cause_in_windows(pair, pair->fine.step / pair->coarse.step);
+    return found;
+}
+
+cause cause_in_swings(const opening_pair *pair) {
+    law_pair laws = {law_of_swings(&pair->coarse), law_of_swings(&pair->fine), LAW_SPRING,
+                     opening_turn(&pair->coarse, MOST_TURNS), pair->coarse.range};
+    cause found =
+        fmax(laws.coarse.misfit, laws.fine.misfit) < WORST_SCATTER ? blame_damping(&laws) : (cause){0};
+    return found.power == 1 ? found : (cause){0};
+}
+
+// The decay that fits the longest last part of the motion.
+static law law_of_stopping(const opening *motion) {
+    for (size_t count = motion->count; count > FEWEST_FRAMES;
+         count = (size_t)(WINDOW_SHRINK * (double)count)) {
+        opening end = opening_over(motion->rows + motion->count - count, count);
+        if (opening_changes(&end) < FEWEST_FRAMES || !(end.step > 0))
+            break;
+        law fit = law_fit(&end, LAW_DECAY);
+        if (fit.misfit < STOPPING_MISFIT && fit.damping.value * end.duration > 1)
+            return fit;
+    }
+    return (law){.misfit = INFINITY};
+}
+
+cause cause_in_stopping(const opening_pair *pair) {
+    const opening *coarse = &pair->coarse, *fine = &pair->fine;
+    law_pair laws = {law_of_stopping(coarse), law_of_stopping(fine), LAW_DECAY, coarse->duration,
+                     coarse->range};
+    if (!isfinite(laws.coarse.misfit + laws.fine.misfit))
+        return (cause){0};
+    cause found = blame_damping(&laws);
+    double apart = fabs(coarse->rows[coarse->count - 1].position - fine->rows[fine->count - 1].position);
+    found.culprit = apart < STOPPING_MISFIT * coarse->range ? CULPRIT_LERP : CULPRIT_DRAG;
+    return found.power == 1 ? found : (cause){0};
 }

@@ -26,3 +26,7 @@ typedef struct law {
 } law;
 
 law law_fit(const opening *motion, law_form form);
+
+// Only the stiffness and damping, from how long the swings take and how fast they shrink. It needs no linear
+// force, so it serves a pendulum.
+law law_of_swings(const opening *motion);

@@ -5,7 +5,7 @@
 // A retreat by less than this share of the way come so far is noise.
 #define SMALLEST_TURN 0.05
 
-static opening measured(const log_sample *rows, size_t count) {
+opening opening_over(const log_sample *rows, size_t count) {
     double low = rows[0].position, high = low, duration = rows[count - 1].time - rows[0].time;
     for (size_t i = 1; i < count; i++) {
         low = fmin(low, rows[i].position);
@@ -20,7 +20,7 @@ opening opening_of(const sample_list *list) {
         first++;
     while (last > first && last[-1].position == last->position)
         last--;
-    return measured(first, (size_t)(last - first) + 1);
+    return opening_over(first, (size_t)(last - first) + 1);
 }
 
 // The last row at or before the time, or else the first.
@@ -34,7 +34,7 @@ static size_t row_before(const opening *motion, double time) {
 }
 
 opening opening_until(const opening *motion, double duration) {
-    return measured(motion->rows, row_before(motion, duration) + 1);
+    return opening_over(motion->rows, row_before(motion, duration) + 1);
 }
 
 double opening_at(const opening *motion, double time) {
@@ -46,25 +46,27 @@ double opening_at(const opening *motion, double time) {
     return before->position + share * (before[1].position - before->position);
 }
 
-double opening_turn(const opening *motion, int nth) {
+size_t opening_turns(const opening *motion, size_t most, size_t *turns) {
     const log_sample *rows = motion->rows;
-    size_t farthest = 0;
+    size_t farthest = 0, count = 0;
     double heading = 0, reach = 0;
-    for (size_t i = 1; i < motion->count; i++) {
+    for (size_t i = 1; i < motion->count && count < most; i++) {
         double onward = rows[i].position - rows[farthest].position;
+        bool turns_back = heading * onward < 0;
         reach = fmax(reach, fabs(rows[i].position - rows[0].position));
-        if (heading * onward < 0) {
-            if (fabs(onward) < SMALLEST_TURN * reach)
-                continue;
-            if (--nth == 0)
-                return opening_time(motion, farthest);
-        }
-        if (onward != 0) {
-            heading = copysign(1, onward);
-            farthest = i;
-        }
+        if (onward == 0 || (turns_back && fabs(onward) < SMALLEST_TURN * reach))
+            continue;
+        if (turns_back)
+            turns[count++] = farthest;
+        heading = copysign(1, onward);
+        farthest = i;
     }
-    return motion->duration;
+    return count;
+}
+
+double opening_turn(const opening *motion, size_t nth) {
+    size_t turns[MOST_TURNS];
+    return opening_turns(motion, nth, turns) == nth ? opening_time(motion, turns[nth - 1]) : motion->duration;
 }
 
 size_t opening_changes(const opening *motion) {
@@ -72,4 +74,9 @@ size_t opening_changes(const opening *motion) {
     for (size_t i = 1; i < motion->count; i++)
         changes += motion->rows[i].position != motion->rows[i - 1].position;
     return changes;
+}
+
+bool moves_enough(const opening_pair *pair) {
+    return opening_changes(&pair->coarse) >= FEWEST_FRAMES && opening_changes(&pair->fine) >= FEWEST_FRAMES &&
+           pair->fine.step > 0;
 }

@@ -75,7 +75,7 @@ static cause cause_within(const opening_pair *pair, double duration) {
 
 cause cause_in_stretch(const opening_pair *pair) {
     cause found = {0};
-    for (int turns = TURNS; turns > 0 && !found.culprit; turns--)
+    for (size_t turns = TURNS; turns > 0 && !found.culprit; turns--)
         found = cause_within(pair, opening_turn(&pair->coarse, turns));
     return found;
 }
