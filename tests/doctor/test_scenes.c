@@ -111,6 +111,12 @@ TEST(euler_gains_energy_whether_or_not_the_scene_has_one) {
                                "explicit-euler", "1/60", "4"));
 }
 
+// An orbit that has spiralled far out gains little more, so half the step ends with much the same energy.
+TEST(a_gain_that_levels_off_is_still_one) {
+    const finding *found = expect("gains-energy", PROBE("0.6") BY("explicit-euler", "0.02", "300"));
+    EXPECT_NEAR(measured(found, "energy_gain"), 0.82, 0.1); // nearly all that binds it
+}
+
 TEST(a_stiff_floor_that_throws_a_ball_higher_gains_energy) {
     expect_cure(expect("gains-energy", ONE("-9.81 - 1e4*min(x, 0)") BY("velocity-verlet", "1/60", "20")),
                 "dt", NULL);

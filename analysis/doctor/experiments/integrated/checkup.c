@@ -101,6 +101,7 @@ checkup *checkup_run(const patient *subject, const monitor *watch, problem *out)
         checkup_destroy(done);
         return NULL;
     }
+    done->is_converged = end_together(&done->own, &done->finer);
     done->limit = stability_limit(subject->info.method, done->reference.stiffest);
     done->found = checkup_judge(subject, done);
     return done;

@@ -26,9 +26,10 @@ typedef struct symptom {
 
 typedef struct checkup {
     record own, reference;
-    record finer;    // at half the step, or a hundredth of the tolerance
-    bool is_regular; // a loose reference ends where the tight one does, so the motion is not chaotic
-    double limit;    // the longest stable step
+    record finer;      // at half the step, or a hundredth of the tolerance
+    bool is_regular;   // a loose reference ends where the tight one does, so the motion is not chaotic
+    bool is_converged; // the finer run ends where the scene's own does
+    double limit;      // the longest stable step
     symptom found;
 } checkup;
 

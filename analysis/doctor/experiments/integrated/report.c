@@ -44,10 +44,11 @@ static const char *describe_energy(const patient *subject, const checkup *done, 
     wording_measure(found, "start_energy", done->own.start_energy);
     wording_measure(found, "energy_gain", seen->size);
     wording_measure(found, "finer_energy_gain", seen->finer_size);
-    return diagnosis_text(
-        result,
-        "The energy should stay at %.4g, but by t = %.4g it has risen by %.3g; at %s it changes by %.3g.",
-        done->own.start_energy, done->own.span, seen->size, finer_run(subject), seen->finer_size);
+    return diagnosis_text(result,
+                          "The energy should stay at %.4g, but by t = %.4g it has risen by at least %.3g; at "
+                          "%s it changes by %.3g.",
+                          done->own.start_energy, done->own.span, seen->size, finer_run(subject),
+                          seen->finer_size);
 }
 
 static const char *describe_swing(const patient *subject, const checkup *done, finding *found,
@@ -126,7 +127,8 @@ static const char *describe_fix(const checkup *done, const cure *remedy, diagnos
 }
 
 static exhibit draw(const checkup *done, const checkup *cured, bool of_energy, diagnosis *result) {
-    exhibit drawn = {of_energy ? "Energy gained" : "The greatest speed", of_energy ? "energy" : "speed",
+    exhibit drawn = {of_energy ? "Energy gained" : "The greatest speed",
+                     of_energy ? "energy gained" : "speed",
                      done->found.sign != SIGN_NONE && done->found.fault == FAULT_EXPLODES && !of_energy};
     const record *runs[] = {&done->own, &done->finer, &done->reference, cured ? &cured->own : NULL};
     const char *const names[] = {"as given", "finer", "reference", "cured"};

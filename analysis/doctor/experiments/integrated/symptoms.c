@@ -94,7 +94,7 @@ static symptom rising_energy(const patient *subject, const checkup *done) {
     const record *own = &done->own;
     double scale = checkup_energy_scale(subject, done), gain = checkup_lasting_gain(own);
     double finer = checkup_lasting_gain(&done->finer);
-    if (scale == 0 || gain <= ENERGY_GAIN * scale || about_equal(gain, finer))
+    if (scale == 0 || gain <= ENERGY_GAIN * scale || (done->is_converged && about_equal(gain, finer)))
         return (symptom){0};
     verdict trend = energy_trend(own, scale);
     bool leapt = gain > scale / 2 && gain > 4 * highest(&own->gained, ENVELOPE_BINS / 2);
