@@ -80,10 +80,12 @@ static bool print(visit *patient, problem *out) {
 
 static bool draw(visit *patient, problem *out) {
     output_file *file = patient->file;
+    // A scene keeps time in a unit of its own, such as days.
+    captions words = {title_of(patient), patient->scene ? "time" : "time (s)"};
     if (path_has_ending(patient->request.output, ".svg"))
-        diagnosis_write_svg(&patient->result, title_of(patient), output_file_stream(file));
+        diagnosis_write_svg(&patient->result, words, output_file_stream(file));
     else
-        diagnosis_write_html(&patient->result, title_of(patient), output_file_stream(file));
+        diagnosis_write_html(&patient->result, words, output_file_stream(file));
     if (!had_memory(&patient->result, out))
         return false;
     patient->file = NULL;

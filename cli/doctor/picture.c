@@ -13,6 +13,7 @@ enum {
 // The panels of one figure. They share a legend, so a name keeps its colour from one to the next.
 typedef struct gallery {
     diagnosis *result;
+    const char *time_axis;
     chart panels[MOST_PANELS];
     chart_series series[MOST_PANELS][MAX_CURVES + 1];
     size_t panel_count;
@@ -51,7 +52,7 @@ static void hang(gallery *wall, const exhibit *shown, const char *title) {
         series[count++] = series_of(wall->result, &shown->marks, MARK_STYLE, MARKS_POINTS);
     wall->panels[wall->panel_count++] = (chart){
         .title = title,
-        .x = {"time (s)"},
+        .x = {wall->time_axis},
         .y = {shown->quantity, shown->is_logarithmic ? SCALE_LOG : SCALE_LINEAR},
         .series = series,
         .series_count = count,
@@ -62,14 +63,19 @@ static figure figure_of(const gallery *wall) {
     return (figure){.panels = wall->panels, .panel_count = wall->panel_count, .columns = 1};
 }
 
-void diagnosis_write_svg(diagnosis *result, const char *title, FILE *file) {
-    gallery wall = {result};
+static const char *panel_title(diagnosis *result, const finding *found) {
+    const char *headline = finding_headline(result, found), *title = found->exhibit.title;
+    return title ? diagnosis_text(result, "%s (%s)", title, headline) : headline;
+}
+
+void diagnosis_write_svg(diagnosis *result, captions words, FILE *file) {
+    gallery wall = {result, words.time_axis};
     for (size_t i = 0; i < result->finding_count; i++)
-        hang(&wall, &result->findings[i].exhibit, finding_headline(result, &result->findings[i]));
+        hang(&wall, &result->findings[i].exhibit, panel_title(result, &result->findings[i]));
     if (wall.panel_count == 0)
         hang(&wall, &result->overview, result->overview.title);
     figure drawn = figure_of(&wall);
-    drawn.title = title;
+    drawn.title = words.title;
     drawn.subtitle = verdict_text(result);
     if (wall.panel_count == MOST_PANELS && result->finding_count > MOST_PANELS)
         drawn.subtitle =
@@ -78,8 +84,8 @@ void diagnosis_write_svg(diagnosis *result, const char *title, FILE *file) {
     svg_write(file, &drawn);
 }
 
-static void write_exhibit(diagnosis *result, const exhibit *shown, FILE *file) {
-    gallery wall = {result};
+static void write_exhibit(diagnosis *result, const exhibit *shown, const char *time_axis, FILE *file) {
+    gallery wall = {result, time_axis};
     hang(&wall, shown, shown->title);
     figure drawn = figure_of(&wall);
     if (drawn.panel_count > 0)
@@ -93,16 +99,17 @@ static void write_finding(diagnosis *result, const finding *found, FILE *file) {
     const char *flags = finding_flags(result, found);
     if (flags)
         html_paragraph(file, diagnosis_text(result, "Add: %s", flags));
-    write_exhibit(result, &found->exhibit, file);
 }
 
-void diagnosis_write_html(diagnosis *result, const char *title, FILE *file) {
-    html_begin(file, title);
+void diagnosis_write_html(diagnosis *result, captions words, FILE *file) {
+    html_begin(file, words.title);
     html_paragraph(file, verdict_text(result));
-    for (size_t i = 0; i < result->finding_count; i++)
+    for (size_t i = 0; i < result->finding_count; i++) {
         write_finding(result, &result->findings[i], file);
+        write_exhibit(result, &result->findings[i].exhibit, words.time_axis, file);
+    }
     if (result->finding_count == 0)
-        write_exhibit(result, &result->overview, file);
+        write_exhibit(result, &result->overview, words.time_axis, file);
     if (result->note_count > 0)
         html_heading(file, "Notes");
     for (size_t i = 0; i < result->note_count; i++)

@@ -5,17 +5,21 @@
 
 #include <stdio.h>
 
-// "2 faults found", "No fault found" or "Not judged".
+// "2 faults found", or that the motion is healthy, or too short to judge.
 const char *verdict_text(diagnosis *result);
 
-// "ball in drop.csv explodes"
+// "explodes: ball in drop.csv"
 const char *finding_headline(diagnosis *result, const finding *found);
 
 // The changes as flags that a shell reads back exactly; NULL if there are none.
 const char *finding_flags(diagnosis *result, const finding *found);
 
+typedef struct captions {
+    const char *title, *time_axis;
+} captions;
+
 // These, like the above, keep their working text in the diagnosis, and may set its `out_of_memory`.
 void diagnosis_print(diagnosis *result, FILE *file);
 void diagnosis_write_json(const diagnosis *result, FILE *file);
-void diagnosis_write_svg(diagnosis *result, const char *title, FILE *file);
-void diagnosis_write_html(diagnosis *result, const char *title, FILE *file);
+void diagnosis_write_svg(diagnosis *result, captions words, FILE *file);
+void diagnosis_write_html(diagnosis *result, captions words, FILE *file);
