@@ -139,9 +139,30 @@ static void examine(motion_log *log, diagnosis *result) {
     result->judged |= judged;
 }
 
+// Health means little without what was looked for, and where.
+static void note_search(motion_log *const *logs, size_t count, diagnosis *result) {
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++)
+        rows += logs[i]->row_count;
+    const char *columns = logs[0]->coordinates[0].name;
+    for (size_t i = 1; i < logs[0]->coordinate_count; i++)
+        columns = diagnosis_text(result, "%s, %s", columns, logs[0]->coordinates[i].name);
+    const char *where = count == 1 ? columns : diagnosis_text(result, "%zu traces", count);
+    diagnosis_note(result,
+                   diagnosis_text(result,
+                                  "%zu rows of %s were searched for an explosion, a growing swing, jitter "
+                                  "at rest and a jump after a gap in time.",
+                                  rows, where));
+    if (count == 1)
+        diagnosis_note(result, "To see whether the motion depends on the frame rate, log it at a second "
+                               "rate and give both traces.");
+}
+
 bool doctor_examine_logs(motion_log *const *logs, size_t count, diagnosis *result, problem *out) {
     for (size_t i = 0; i < count; i++)
         examine(logs[i], result);
     compare_rates(logs, count, result);
+    if (result->judged && result->finding_count == 0)
+        note_search(logs, count, result);
     return !result->out_of_memory || complain(out, NOWHERE, "out of memory");
 }

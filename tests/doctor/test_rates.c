@@ -200,7 +200,7 @@ TEST(a_wrong_dt_is_named) {
 static void expect_note(game one, double one_hertz, game other, double other_hertz, const char *words) {
     compare(&one, one_hertz, &other, other_hertz, &(kd_random){1});
     EXPECT_THAT(result.finding_count == 0, "%s", result.findings[0].evidence);
-    EXPECT_THAT(result.note_count == 1 && strstr(result.notes[0], words), "%s", result.notes[0]);
+    EXPECT_THAT(result.note_count > 0 && strstr(result.notes[0], words), "%s", result.notes[0]);
 }
 
 TEST(logs_that_show_no_fault_get_a_note) {
