@@ -178,6 +178,11 @@ bool simulation_draw(simulation *sim, figure_list *drawn) {
     return !sim->info.has_figures || sim->kind->draw(sim->state, drawn);
 }
 
+bool simulation_inspect(simulation *sim, inspection *seen) {
+    *seen = (inspection){0};
+    return !sim->info.has_contacts || sim->kind->inspect(sim->state, seen);
+}
+
 double simulation_energy(simulation *sim) {
     double energy = sim->info.has_energy ? sim->kind->energy(sim->state) : NAN;
     return isfinite(energy) ? energy : NAN;

@@ -5,6 +5,7 @@
 #include "kickdrift/integrate.h"
 #include "kickdrift/world.h"
 #include "scene/document.h"
+#include "scene/inspection.h"
 
 typedef struct simulation simulation;
 
@@ -53,6 +54,7 @@ typedef struct simulation_info {
     const char *tally_names[MAX_TALLIES]; // of the kind's own counts, for the summary; the rest are NULL
     double fps;                           // 0 unless the options gave one
     bool has_figures;                     // simulation_draw shows it better than its rows do
+    bool has_contacts; // its things collide and are linked, and simulation_inspect tells how they fare
     picture_view view;
 } simulation_info;
 
@@ -112,6 +114,10 @@ typedef struct figure_list {
 // The state just sampled, as kd_world_draw lists it; empty unless the scene has figures. It lasts as the
 // frame does. False when out of memory.
 bool simulation_draw(simulation *sim, figure_list *drawn);
+
+// Call it at the start and after every step; it never changes the run. All zero unless the scene has
+// contacts. False when out of memory.
+bool simulation_inspect(simulation *sim, inspection *seen);
 
 // Of the present state. NaN where the scene has no energy, or it is not finite.
 double simulation_energy(simulation *sim);

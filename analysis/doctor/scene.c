@@ -5,7 +5,7 @@
 static examination_fn *examination_for(const simulation_info *info) {
     if (info->has_method)
         return examine_integrated;
-    return info->has_figures ? NULL : examine_framed;
+    return info->has_contacts ? examine_world : examine_framed;
 }
 
 bool doctor_examine_scene(const document *scene, const simulation_options *options, const monitor *watch,
@@ -13,13 +13,12 @@ bool doctor_examine_scene(const document *scene, const simulation_options *optio
     patient subject;
     if (!patient_admit(scene, options, NULL, 0, &subject, out))
         return false;
-    examination_fn *examine = examination_for(&subject.info);
     size_t earlier = result->finding_count;
     bool ok = true;
     if (subject.info.duration == 0)
         diagnosis_note(result, "The scene's duration is 0, so there is no motion to judge.");
-    else if (examine)
-        ok = examine(&subject, watch, result, out);
+    else
+        ok = examination_for(&subject.info)(&subject, watch, result, out);
     for (size_t i = earlier; i < result->finding_count; i++)
         result->findings[i].source = diagnosis_text(result, "%s", document_source(scene));
     patient_release(&subject);

@@ -8,3 +8,4 @@ typedef bool examination_fn(const patient *subject, const monitor *watch, diagno
 
 examination_fn examine_integrated; // by one of the integrators
 examination_fn examine_framed;     // once a frame
+examination_fn examine_world;      // in substeps, with contacts

@@ -219,7 +219,7 @@ bool script_rehearse(const script *play, kd_world *world, problem *out) {
     return true;
 }
 
-static bool perform_due(const script *play, kd_world *world, double step, problem *out) {
+static size_t first_cue_from(const script *play, double step) {
     size_t first = 0;
     for (size_t end = play->cue_count; first < end;) {
         size_t middle = (first + end) / 2;
@@ -228,8 +228,16 @@ static bool perform_due(const script *play, kd_world *world, double step, proble
         else
             end = middle;
     }
-    for (; first < play->cue_count && play->cues[first].step == step; first++)
-        if (!perform(play->stage, &play->cues[first], world, out))
+    return first;
+}
+
+bool script_acts(const script *play, uint64_t step) {
+    return first_cue_from(play, (double)step) < first_cue_from(play, (double)step + 1);
+}
+
+static bool perform_due(const script *play, kd_world *world, double step, problem *out) {
+    for (size_t i = first_cue_from(play, step); i < play->cue_count && play->cues[i].step == step; i++)
+        if (!perform(play->stage, &play->cues[i], world, out))
             return false;
     return true;
 }

@@ -1,4 +1,5 @@
 // The scene kind `world`: a row for each particle and rigid body.
+#include "scene/kinds/world/inspect/inspector.h"
 #include "scene/kinds/world/keys.h"
 #include "scene/kinds/world/script.h"
 
@@ -20,6 +21,7 @@ typedef struct world_scene {
     staging stage;
     script script;
     side_world side;
+    inspector eye;
     const kd_world *sampled;
     frame_row *rows;
     kd_figure *figures;
@@ -62,7 +64,7 @@ static bool start_clock(framed *run, const kind_setup *setup, simulation_info *i
 }
 
 static void describe(const world_scene *scene, const world_keys *keys, simulation_info *info) {
-    info->has_energy = info->is_spatial = info->has_figures = true;
+    info->has_energy = info->is_spatial = info->has_figures = info->has_contacts = true;
     info->rows_come_and_go = scene->script.removes_things;
     info->view = keys->view;
     info->view.is_planar = scene->stage.dimensions == 2;
@@ -73,6 +75,19 @@ static void describe(const world_scene *scene, const world_keys *keys, simulatio
     info->tally_names[0] = "awake";
     info->tally_names[1] = "broken_links";
     info->tally_names[2] = "broken_joints";
+}
+
+static const char *name_among(const named_thing *things, size_t count, kd_id id) {
+    for (size_t i = 0; i < count; i++)
+        if (things[i].name && things[i].id == id)
+            return things[i].name;
+    return NULL;
+}
+
+static const char *name_of(const void *names, kd_id id) {
+    const staging *stage = names;
+    const char *row = name_among(stage->rows.items, stage->rows.count, id);
+    return row ? row : name_among(stage->names.slots, stage->names.room, id);
 }
 
 static bool start(void *self, const kind_setup *setup, simulation_info *info, problem *out) {
@@ -94,12 +109,14 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
         !(script_rehearse(&scene->script, stage->world, out) && restore(&scene->side, stage->world, 0, out)))
         return false;
     scene->sampled = stage->world;
+    scene->eye = (inspector){stage->world, name_of, stage};
     describe(scene, keys, info);
     return true;
 }
 
 static void release(void *self) {
     world_scene *scene = self;
+    inspector_release(&scene->eye);
     staging_release(&scene->stage);
     kd_world_destroy(scene->side.world);
     free(scene->side.snapshot);
@@ -180,6 +197,13 @@ static bool draw(void *self, figure_list *drawn) {
     return true;
 }
 
+static bool inspect(void *self, inspection *seen) {
+    world_scene *scene = self;
+    uint64_t played = scene->run.played, last = played > 0 ? played - 1 : 0;
+    double dt = framed_time(&scene->run, played) - framed_time(&scene->run, last);
+    return inspector_look(&scene->eye, dt, played > 0 && script_acts(&scene->script, last), seen);
+}
+
 static double energy(void *self) {
     return kd_world_energy(((world_scene *)self)->stage.world);
 }
@@ -225,6 +249,7 @@ const kind world_kind = {
     .progress = progress,
     .sample = sample,
     .draw = draw,
+    .inspect = inspect,
     .energy = energy,
     .hash = hash,
     .save = save,
