@@ -5,7 +5,7 @@
 #include <math.h>
 
 // Among more things than this, a few may gain energy from the others, or be shaken by them.
-#define CROWD 4
+#define CROWD 8
 
 static const struct {
     fault fault;
@@ -66,11 +66,12 @@ static bool stands(const motion_log *log, ailment which) {
     const worst_case *worst = &log->cases[which], *explosion = &log->cases[AILMENT_EXPLOSION];
     if (worst->symptom.sign == SIGN_NONE)
         return false;
-    if (which != AILMENT_ENERGY_GAIN)
-        return true;
-    // A zigzag is a growing swing too, but no order of updates cures it.
-    if (explosion->symptom.sign == SIGN_ZIGZAG && explosion->things >= worst->things)
+    // A zigzag is a growing swing too, and a trembling one, but neither's cure would help.
+    bool is_all_zigzag = explosion->symptom.sign == SIGN_ZIGZAG && explosion->things >= worst->things;
+    if (is_all_zigzag && (which == AILMENT_ENERGY_GAIN || which == AILMENT_JITTER))
         return false;
+    if (worst->symptom.sign == SIGN_ZIGZAG || worst->symptom.sign == SIGN_JUMP)
+        return true;
     return log->track_count <= CROWD || worst->is_textbook || 3 * worst->things > log->track_count;
 }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define CALM_ROWS 16
-#define RUNAWAY_DECADES 4
+#define STAGES 4
 
 // The longest step just before `first`, which a zigzag must outgrow.
 static double calm_step(const sample_list *rows, size_t first) {
@@ -63,29 +63,50 @@ static size_t first_beyond(const sample_list *rows, double distance) {
     return index;
 }
 
-// Exponential growth takes as long over its last tenfold as over an earlier one. A fall or a thrust, which
-// grows as a power of time, takes ever longer, and a disturbance that arrives stops growing.
-static void find_runaway(const sample_list *rows, symptom *worst) {
+// Exponential growth takes as long over each factor as over the one before, and goes on to the end. A fall or
+// a thrust, which grows as a power of time, takes ever longer, and a disturbance that arrives stops growing.
+static bool keeps_pace(const sample_list *rows, const size_t *stages, double leeway) {
+    double end = rows->items[stages[STAGES]].time, mean = (end - rows->items[stages[0]].time) / STAGES;
+    for (int i = 0; i < STAGES; i++) {
+        double took = rows->items[stages[i + 1]].time - rows->items[stages[i]].time;
+        if (took == 0 || took > leeway * mean || took < mean / (leeway * leeway))
+            return false;
+    }
+    return rows->items[rows->count - 1].time - end <= (leeway - 1) * mean;
+}
+
+static bool runs_away(const sample_list *rows, double farthest, double factor, symptom *seen) {
+    size_t stages[STAGES + 1];
+    for (int i = 0; i <= STAGES; i++)
+        stages[i] = first_beyond(rows, farthest / pow(factor, STAGES - i));
+    size_t onset = stages[0], peak = stages[STAGES], steps = peak - onset;
+    sample_list growing = samples_between(rows, onset, peak + 1);
+    sample_list late = samples_between(rows, stages[STAGES / 2], peak + 1);
+    // A swing grows by fits: between its tops, and with uneven frames.
+    bool swings = samples_turns(&late, farthest / (factor * factor), NULL) >= 3;
+    if (onset < 2 || !keeps_pace(rows, stages, swings ? 2.5 : 1.4))
+        return false;
+    bool zigzags = samples_turns(&growing, 0, NULL) > 0.7 * steps;
+    *seen = (symptom){.sign = zigzags ? SIGN_ZIGZAG : SIGN_RUNAWAY,
+                      .first = point_at(rows, onset),
+                      .last = point_at(rows, peak),
+                      .usual = distance_gone(rows, onset),
+                      .size = farthest,
+                      .frame = (rows->items[peak].time - rows->items[onset].time) / steps,
+                      .count = steps,
+                      .is_textbook = factor > 10};
+    return true;
+}
+
+static symptom runaway_of(const sample_list *rows) {
     double farthest = 0;
     for (size_t i = 0; i < rows->count; i++)
         farthest = fmax(farthest, distance_gone(rows, i));
-    if (farthest <= 10 * fabs(rows->items[0].position) || !isfinite(farthest))
-        return;
-    size_t at[RUNAWAY_DECADES + 1];
-    for (int decade = 0; decade <= RUNAWAY_DECADES; decade++)
-        at[decade] = first_beyond(rows, farthest / pow(10, RUNAWAY_DECADES - decade));
-    size_t onset = at[0], middle = at[RUNAWAY_DECADES / 2], peak = at[RUNAWAY_DECADES];
-    double early = rows->items[middle].time - rows->items[onset].time;
-    double late = rows->items[peak].time - rows->items[middle].time;
-    double since = rows->items[rows->count - 1].time - rows->items[peak].time;
-    if (onset < 2 || peak - onset < 4 || middle == onset || middle == peak || late > 1.6 * early ||
-        late < early / 4 || since > late / 2)
-        return;
-    keep_worse(worst, (symptom){.sign = SIGN_RUNAWAY,
-                                .first = point_at(rows, onset),
-                                .last = point_at(rows, peak),
-                                .usual = distance_gone(rows, onset),
-                                .size = farthest});
+    symptom seen = {0};
+    if (farthest > 10 * fabs(rows->items[0].position) && isfinite(farthest))
+        for (int decades = 8; decades > 0 && !runs_away(rows, farthest, pow(10, decades), &seen);)
+            decades /= 2;
+    return seen;
 }
 
 static void find_leap(const sample_list *rows, symptom *worst) {
@@ -97,18 +118,23 @@ static void find_leap(const sample_list *rows, symptom *worst) {
                                         .first = point_at(rows, i - 1),
                                         .last = point_at(rows, i),
                                         .usual = reach,
-                                        .size = size});
+                                        .size = size, .is_textbook = size > 1e12 * reach && size > 1e9});
         reach = size > reach ? size : reach;
     }
 }
 
 void find_explosion(const history *motion, symptom *worst) {
     find_zigzag(motion->recent, worst);
-    if (!motion->has_ended || worst->sign != SIGN_NONE)
+    if (!motion->has_ended || worst->is_textbook)
         return;
-    find_runaway(motion->outline, worst);
-    if (worst->sign == SIGN_NONE && motion->outline != motion->recent)
-        find_runaway(motion->recent, worst);
+    symptom runaway = runaway_of(motion->recent);
+    if (runaway.sign == SIGN_NONE && motion->outline != motion->recent) {
+        runaway = runaway_of(motion->outline);
+        // Every outline zigzags, from low to high.
+        runaway.sign = runaway.sign == SIGN_NONE ? SIGN_NONE : SIGN_RUNAWAY;
+    }
+    if (runaway.size > 3 * worst->size)
+        *worst = runaway;
     if (worst->sign == SIGN_NONE)
         find_leap(motion->outline, worst);
 }

@@ -95,7 +95,8 @@ static bool gains_and_slows(const swings *all, const curve_point *stages, size_t
         middle += period_at(all, (all->count - third) / 2 + i);
         final += period_at(all, all->count - 1 - i);
     }
-    return middle > 1.01 * first && final > 1.01 * middle && keeps_rhythm(all, 1.5);
+    double least = 1.02 + 1 / (third * rows_per_period(all));
+    return middle > least * first && final > least * middle && keeps_rhythm(all, 1.5);
 }
 
 // Part of a run must show more than the whole run need, since there are many parts to choose from.
@@ -109,7 +110,7 @@ static bool judge(const swings *all, bool is_whole, symptom *worst) {
     if (last.y / stages[0].y < (is_whole ? 1 : 1.6) * least_growth(all))
         return false;
     // Growth from rest shows in the very first swing, which the first stage hides.
-    bool is_exponential = error < (is_whole && count == STAGES ? 0.08 : 0.04) && keeps_rhythm(all, 1.15) &&
+    bool is_exponential = error < (is_whole && count == STAGES ? 0.06 : 0.03) && keeps_rhythm(all, 1.15) &&
                           log(growth) < 1.2 * growth_rate(stages[0], last) * (last.x - first.x);
     if (!is_exponential && !(is_whole && gains_and_slows(all, stages, count)))
         return false;
@@ -123,7 +124,7 @@ static bool judge(const swings *all, bool is_whole, symptom *worst) {
                                 .size = last.y,
                                 .frame = all->has_periods ? period_at(all, 0) / rows_per_period(all) : 0,
                                 .count = all->has_periods ? turns_to_last / 2 : 0,
-                                .is_textbook = is_whole && error < 0.01 && all->count >= 2 * STAGES});
+                                .is_textbook = is_whole && error < 0.02 && all->count > STAGES});
     return true;
 }
 

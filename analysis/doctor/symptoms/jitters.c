@@ -38,9 +38,10 @@ static sample_list stretch_before(const sample_list *rows, size_t end) {
     return samples_between(rows, first, end);
 }
 
-static bool fades(const sample_list *rows) {
+static bool keeps_its_size(const sample_list *rows) {
     size_t half = rows->count / 2;
-    return mean_step(rows, half, rows->count) < 0.72 * mean_step(rows, 0, half);
+    double change = mean_step(rows, half, rows->count) / mean_step(rows, 0, half);
+    return change > 0.72 && change < 2;
 }
 
 static double longest_step(const sample_list *rows) {
@@ -81,11 +82,11 @@ static texture texture_of(const sample_list *rows, double resolution, bool trust
 }
 
 // Rounded times make an even motion look jerky, and so does ignoring uneven ones: one smooth reading acquits.
-static bool is_jerky(const sample_list *rows, double resolution, double turns_per_row) {
-    double least_jolt = fmax(4.5 * resolution, longest_step(rows));
+static bool is_jerky(const sample_list *rows, double resolution, bool may_be_a_swing) {
+    double least_jolt = fmax(3.5 * resolution, 0.8 * longest_step(rows));
     for (int trust_times = 0; trust_times < 2; trust_times++) {
         texture feel = texture_of(rows, resolution, trust_times);
-        if (feel.jolt < least_jolt || feel.roughness < 0.9 || (feel.harmony > 0.95 && turns_per_row < 0.93))
+        if (feel.jolt < least_jolt || feel.roughness < 0.8 || (may_be_a_swing && feel.harmony > 0.95))
             return false;
     }
     return true;
@@ -98,18 +99,10 @@ static double resolution_in(const history *motion, const sample_list *stretch) {
     return local < 1e-3 * fabs(stretch->items[0].position) ? fmax(local, overall) : overall;
 }
 
-// Small beside the motion that it follows. With none to compare, it must be fast and small beside its place.
-static bool is_at_rest(const history *motion, const sample_list *stretch, double turns_per_row) {
-    double size = samples_range(stretch);
-    double travel = fmax(samples_range(motion->outline), samples_range(motion->recent));
-    if (size < 0.1 * travel)
-        return size > 1e-6 * samples_range(motion->recent) && size > 1e-10 * travel;
-    return turns_per_row > 0.93 || (turns_per_row > 0.45 && size < 0.05 * fabs(stretch->items[0].position));
-}
-
-static void judge(const history *motion, size_t end, size_t fewest, symptom *worst) {
+static void judge(const history *motion, size_t end, symptom *worst) {
     sample_list stretch = stretch_before(motion->recent, end);
-    if (stretch.count < fewest)
+    bool is_final = motion->has_ended && end == motion->recent->count;
+    if (stretch.count < (is_final ? FEWEST_AT_END : FEWEST_MIDWAY))
         return;
     // The first rows are still arriving.
     stretch = samples_between(&stretch, stretch.count / 4, stretch.count);
@@ -117,31 +110,39 @@ static void judge(const history *motion, size_t end, size_t fewest, symptom *wor
     double size = samples_range(&stretch), turns = samples_turns(&stretch, 0, NULL);
     double turns_per_row = turns / (stretch.count - 2);
     bool is_quick = turns_per_row > 0.06 || turns > 5 * (last.x - first.x);
-    if (turns < 8 || !is_quick || last.x == first.x || fades(&stretch) ||
-        !is_at_rest(motion, &stretch, turns_per_row))
+    if (turns < 8 || !is_quick || last.x == first.x || !keeps_its_size(&stretch))
+        return;
+    double travel = fmax(samples_range(motion->outline), samples_range(motion->recent));
+    if (size < 1e-6 * samples_range(motion->recent) || size < 1e-10 * travel)
+        return;
+    // With no larger motion to have died from, it must be fast, and small beside its place.
+    bool has_settled = size < (is_final ? 0.1 : 0.02) * travel;
+    bool is_too_fast_to_swing = turns_per_row > (has_settled ? 0.6 : 0.97);
+    if (!has_settled && !is_too_fast_to_swing && !(turns_per_row > 0.45 && size < 0.05 * fabs(first.y)))
         return;
     double resolution = resolution_in(motion, &stretch);
-    if (size > 2.5 * resolution && is_jerky(&stretch, resolution, turns_per_row))
+    if (size > 2.5 * resolution && is_jerky(&stretch, resolution, !is_too_fast_to_swing))
         keep_worse(worst, (symptom){.sign = SIGN_JITTER,
                                     .first = first,
                                     .last = last,
                                     .usual = longest_step(&stretch),
                                     .size = size,
                                     .frame = (last.x - first.x) / (stretch.count - 1),
-                                    .count = turns});
+                                    .count = turns,
+.is_textbook = is_final && size < 0.02 * travel && stretch.count >= FEWEST_MIDWAY});
 }
 
 void find_jitter(const history *motion, symptom *worst) {
     const sample_list *rows = motion->recent;
     if (motion->has_ended && rows->count >= FEWEST_AT_END)
-        judge(motion, rows->count, FEWEST_AT_END, worst);
+        judge(motion, rows->count, worst);
     // Jitter that ends because the thing is moved on has not died either.
     double later = 0;
     for (size_t end = rows->count; end >= FEWEST_MIDWAY; end -= BLOCK) {
         sample_list block = samples_between(rows, end - BLOCK, end);
         double range = samples_range(&block);
         if (later > 4 * range && samples_turns(&block, 0, NULL) >= 2)
-            judge(motion, end, FEWEST_MIDWAY, worst);
+            judge(motion, end, worst);
         later = range;
     }
 }
