@@ -121,7 +121,7 @@ static bool matters(const motion_log *log, const track *thing, size_t coordinate
 void conclude_run(motion_log *log, track *thing) {
     for (size_t i = 0; i < log->coordinate_count; i++) {
         series *motion = &thing->series[i];
-        series_judge(motion, log->turns);
+        series_judge(motion, &log->room);
         log->longest_run = motion->recent.count > log->longest_run ? motion->recent.count : log->longest_run;
         for (ailment which = 0; which < AILMENT_COUNT; which++)
             if (matters(log, thing, i, &motion->symptoms[which]))

@@ -23,9 +23,8 @@ motion_log *motion_log_create(const char *source, const log_coordinate *coordina
     log->track_limit = count > 0 ? MAX_SERIES / count : 0;
     log->tracks = arena_take(&log->memory, log->track_limit, sizeof *log->tracks);
     log->slots = arena_take(&log->memory, SLOT_COUNT, sizeof *log->slots);
-    log->turns = arena_take(&log->memory, MOST_SAMPLES, sizeof *log->turns);
-    log->spare_samples = SAMPLE_BUDGET;
-    bool is_whole = log->source && log->tracks && log->slots && log->turns;
+    log->room.spare = SAMPLE_BUDGET;
+    bool is_whole = log->source && log->tracks && log->slots;
     for (size_t i = 0; i < count; i++) {
         log->coordinates[i] = coordinates[i];
         log->coordinates[i].name = copy_of(log, coordinates[i].name);
@@ -131,7 +130,7 @@ static bool add_samples(motion_log *log, track *thing, const log_row *row) {
             continue;
         log_sample next = {log->time, row->position[i],
                            log->coordinates[i].has_velocity ? row->velocity[i] : NAN};
-        if (!series_add(&thing->series[i], next, &log->spare_samples))
+        if (!series_add(&thing->series[i], next, &log->room))
             return false;
     }
     return true;

@@ -69,17 +69,17 @@ const sample_list *series_whole(const series *motion) {
     return motion->outline.count > 0 ? &motion->outline : &motion->recent;
 }
 
-static history search_recent(series *motion, bool has_ended) {
-    history past = {&motion->recent, series_whole(motion), has_ended};
+static void search_recent(series *motion, series_room *room, bool has_ended) {
+    history past = {&motion->recent, series_whole(motion), has_ended, room->turns};
     find_explosion(&past, &motion->symptoms[AILMENT_EXPLOSION]);
+    find_energy_gain(&past, &motion->symptoms[AILMENT_ENERGY_GAIN]);
     find_jitter(&past, &motion->symptoms[AILMENT_JITTER]);
     find_teleport(&past, &motion->symptoms[AILMENT_TELEPORT]);
-    return past;
 }
 
 // Half of the rows stay, so that a fault on the seam is seen whole the next time.
-static bool drop_old_rows(series *motion) {
-    search_recent(motion, false);
+static bool drop_old_rows(series *motion, series_room *room) {
+    search_recent(motion, room, false);
     if (motion->outline.count == 0 && !begin_outline(motion))
         return false;
     sample_list *recent = &motion->recent;
@@ -97,16 +97,17 @@ static bool add_to_opening(series *motion, log_sample next, size_t *spare) {
     return true;
 }
 
-bool series_add(series *motion, log_sample next, size_t *spare) {
+bool series_add(series *motion, log_sample next, series_room *room) {
     sample_list *recent = &motion->recent;
     motion->row_count++;
     if (!isfinite(next.position)) {
         motion->opening_is_over = true;
         return true;
     }
-    if (!motion->opening_is_over && !add_to_opening(motion, next, spare))
+    if (!motion->opening_is_over && !add_to_opening(motion, next, &room->spare))
         return false;
-    if (!try_to_grow(recent, spare) || (recent->count == recent->capacity && !drop_old_rows(motion)))
+    if (!try_to_grow(recent, &room->spare) ||
+        (recent->count == recent->capacity && !drop_old_rows(motion, room)))
         return false;
     recent->items[recent->count++] = next;
     if (motion->outline.count > 0)
@@ -114,11 +115,9 @@ bool series_add(series *motion, log_sample next, size_t *spare) {
     return true;
 }
 
-void series_judge(series *motion, size_t *turns) {
-    if (motion->recent.count < 2)
-        return;
-    history past = search_recent(motion, true);
-    find_energy_gain(&past, turns, &motion->symptoms[AILMENT_ENERGY_GAIN]);
+void series_judge(series *motion, series_room *room) {
+    if (motion->recent.count >= 2)
+        search_recent(motion, room, true);
 }
 
 void series_restart(series *motion) {

@@ -28,11 +28,17 @@ typedef struct series {
     symptom symptoms[AILMENT_COUNT]; // the worst of this run
 } series;
 
-// `spare` is how many more samples the log's lists may grow by. False when out of memory.
-bool series_add(series *motion, log_sample next, size_t *spare);
+// What all the series of a log share.
+typedef struct series_room {
+    size_t spare; // how many more samples their lists may grow by
+    size_t turns[MOST_SAMPLES];
+} series_room;
 
-// Completes the symptoms of the run. `turns` has room for MOST_SAMPLES.
-void series_judge(series *motion, size_t *turns);
+// False when out of memory.
+bool series_add(series *motion, log_sample next, series_room *room);
+
+// Completes the symptoms of the run.
+void series_judge(series *motion, series_room *room);
 
 // The whole run: exact if it is short, else in outline.
 const sample_list *series_whole(const series *motion);

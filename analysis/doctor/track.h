@@ -40,9 +40,8 @@ struct motion_log {
     size_t unfollowed_rows, backward_rows, restarts;
     bool is_concluded;
     worst_case cases[AILMENT_COUNT];
-    size_t spare_samples; // how many more the lists may grow by
-    uint16_t *slots;      // a hash table of names: the index of a track plus 1, or 0
-    size_t *turns;        // room to work in
+    uint16_t *slots; // a hash table of names: the index of a track plus 1, or 0
+    series_room room;
     arena memory;
 };
 

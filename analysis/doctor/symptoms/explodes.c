@@ -31,6 +31,9 @@ static void judge_zigzag(const sample_list *rows, size_t first, size_t end, symp
     double growth = record / fabs(step_to(rows, onset));
     if (growth < 1000 && record / fabs(step_to(rows, middle)) < fmax(2.2, pow(growth, 0.25)))
         return;
+    // At the very start there is no calm to compare with, and noise may open with a small step.
+    if (first <= CALM_ROWS && growth < 100 && peak + CALM_ROWS < rows->count)
+        return;
     keep_worse(worst, (symptom){.sign = SIGN_ZIGZAG,
                                 .first = point_at(rows, onset),
                                 .last = point_at(rows, peak),
@@ -41,12 +44,13 @@ static void judge_zigzag(const sample_list *rows, size_t first, size_t end, symp
                                 .is_textbook = growth > 1000 && records >= 8});
 }
 
-static void find_zigzag(const sample_list *rows, symptom *worst) {
+static void find_zigzag(const history *motion, symptom *worst) {
+    const sample_list *rows = motion->recent;
     size_t first = 1;
     for (size_t i = 2; i <= rows->count; i++) {
         if (i < rows->count && step_to(rows, i) * step_to(rows, i - 1) < 0)
             continue;
-        if (i - first >= 4)
+        if (i - first >= 4 && (first > CALM_ROWS || !has_dropped_rows(motion)))
             judge_zigzag(rows, first, i, worst);
         first = i;
     }
@@ -118,17 +122,18 @@ static void find_leap(const sample_list *rows, symptom *worst) {
                                         .first = point_at(rows, i - 1),
                                         .last = point_at(rows, i),
                                         .usual = reach,
-                                        .size = size, .is_textbook = size > 1e12 * reach && size > 1e9});
+                                        .size = size,
+                                        .is_textbook = size > 1e12 * reach && size > 1e9});
         reach = size > reach ? size : reach;
     }
 }
 
 void find_explosion(const history *motion, symptom *worst) {
-    find_zigzag(motion->recent, worst);
+    find_zigzag(motion, worst);
     if (!motion->has_ended || worst->is_textbook)
         return;
     symptom runaway = runaway_of(motion->recent);
-    if (runaway.sign == SIGN_NONE && motion->outline != motion->recent) {
+    if (runaway.sign == SIGN_NONE && has_dropped_rows(motion)) {
         runaway = runaway_of(motion->outline);
         // Every outline zigzags, from low to high.
         runaway.sign = runaway.sign == SIGN_NONE ? SIGN_NONE : SIGN_RUNAWAY;

@@ -56,6 +56,16 @@ static bool widens_by_stages(const swings *all, curve_point *stages, size_t coun
     return true;
 }
 
+// Each way back as long as the way there: a few random turns seldom do that.
+static bool widens_at_every_turn(const swings *all) {
+    for (size_t i = 0; i < all->count; i++) {
+        double from = turn_at(all, i).y, far = turn_at(all, i + 1).y, back = turn_at(all, i + 2).y;
+        if (fabs(back - far) < 0.97 * fabs(far - from))
+            return false;
+    }
+    return true;
+}
+
 static double growth_rate(curve_point from, curve_point to) {
     return (log(to.y) - log(from.y)) / (to.x - from.x);
 }
@@ -105,6 +115,8 @@ static bool judge(const swings *all, bool is_whole, symptom *worst) {
     size_t count = all->count < STAGES ? all->count : STAGES;
     if (all->count < (is_whole ? FEWEST_SWINGS : 2 * STAGES) || !widens_by_stages(all, stages, count))
         return false;
+    if (count < STAGES && !widens_at_every_turn(all))
+        return false;
     curve_point first = swing_at(all, 0), last = stages[count - 1];
     double growth = last.y / first.y, error = misfit(stages, count);
     if (last.y / stages[0].y < (is_whole ? 1 : 1.6) * least_growth(all))
@@ -114,28 +126,29 @@ static bool judge(const swings *all, bool is_whole, symptom *worst) {
                           log(growth) < 1.2 * growth_rate(stages[0], last) * (last.x - first.x);
     if (!is_exponential && !(is_whole && gains_and_slows(all, stages, count)))
         return false;
-    double turns_to_last = 0;
-    while (turn_at(all, (size_t)turns_to_last + 1).x < last.x)
-        turns_to_last++;
+    size_t widest = 0;
+    while (swing_at(all, widest).x < last.x)
+        widest++;
     keep_worse(worst, (symptom){.sign = SIGN_GROWING_SWING,
                                 .first = turn_at(all, 1),
-                                .last = turn_at(all, (size_t)turns_to_last + 1),
+                                .last = turn_at(all, widest + 1),
                                 .usual = first.y,
                                 .size = last.y,
                                 .frame = all->has_periods ? period_at(all, 0) / rows_per_period(all) : 0,
-                                .count = all->has_periods ? turns_to_last / 2 : 0,
+                                .count = all->has_periods ? widest / 2.0 : 0,
                                 .is_textbook = is_whole && error < 0.02 && all->count > STAGES});
     return true;
 }
 
-// Growth may begin late, or be ended by a wall or a reset.
-static void judge_parts(const swings *all, symptom *worst) {
+// Growth may begin late, or be ended by a wall or a reset. A part that is cut off at either end could be the
+// middle of a beat, and is left to the next rows or to the outline.
+static void judge_parts(const swings *all, bool may_start, bool may_end, symptom *worst) {
     size_t first = 0;
     for (size_t i = 1; i <= all->count; i++) {
         if (i < all->count && swing_at(all, i).y > swing_at(all, i - 1).y)
             continue;
         // The swings at either end may straddle the change.
-        if (i - first > 4) {
+        if (i - first > 4 && (first > 0 || may_start) && (i < all->count || may_end)) {
             swings part = swings_between(all, first + 2, i - 2);
             judge(&part, false, worst);
         }
@@ -143,21 +156,28 @@ static void judge_parts(const swings *all, symptom *worst) {
     }
 }
 
-static void search(const sample_list *rows, bool has_periods, bool is_whole, size_t *turns, symptom *worst) {
-    size_t count =
-        samples_turns(rows, fmin(2.5 * samples_resolution(rows), samples_range(rows) * 1e-6), turns);
-    if (count < FEWEST_SWINGS + 2)
-        return;
-    swings all = {rows, turns, count - 2, has_periods};
-    if (!is_whole || !judge(&all, true, worst))
-        judge_parts(&all, worst);
+// A turn counts if the motion comes back by this share of its range.
+static swings swings_of(const history *motion, const sample_list *rows, double share) {
+    size_t count = samples_turns(rows, share * samples_range(rows), motion->turns);
+    return (swings){rows, motion->turns, count > 2 ? count - 2 : 0, rows == motion->recent};
 }
 
-void find_energy_gain(const history *motion, size_t *turns, symptom *worst) {
-    bool is_exact = motion->outline == motion->recent;
-    search(motion->outline, is_exact, true, turns, worst);
-    if (!is_exact && worst->sign == SIGN_NONE)
-        search(motion->recent, true, false, turns, worst);
+void find_energy_gain(const history *motion, symptom *worst) {
+    if (motion->has_ended) {
+        // The second try looks past noise.
+        static const double shares[] = {1e-7, 0.03};
+        for (int i = 0; i < 2; i++) {
+            swings all = swings_of(motion, motion->outline, shares[i]);
+            if (judge(&all, true, worst))
+                return;
+            if (i == 0)
+                judge_parts(&all, true, true, worst);
+        }
+    }
+    if (has_dropped_rows(motion) || !motion->has_ended) {
+        swings latest = swings_of(motion, motion->recent, 1e-7);
+        judge_parts(&latest, !has_dropped_rows(motion), motion->has_ended, worst);
+    }
 }
 
 void describe_energy_gain(const symptom *seen, diagnosis *result, finding *found) {

@@ -27,7 +27,7 @@ static size_t rows_of_last_reversals(const sample_list *rows, size_t end) {
 // Goes back from `end` for as long as the steps are about as long as the last ones. The place may creep.
 static sample_list stretch_before(const sample_list *rows, size_t end) {
     size_t block = rows_of_last_reversals(rows, end), first = end - block;
-    double limit = block > 0 ? 2.5 * mean_step(rows, first, end) : 0;
+    double limit = block > 0 ? 3.2 * mean_step(rows, first, end) : 0;
     for (block /= 2; block > 0 && first > 0;) {
         size_t earlier = first > block ? first - block : 0;
         sample_list part = samples_between(rows, earlier, first + block);
@@ -99,6 +99,21 @@ static double resolution_in(const history *motion, const sample_list *stretch) {
     return local < 1e-3 * fabs(stretch->items[0].position) ? fmax(local, overall) : overall;
 }
 
+// Gives the symptom's measures to a stretch that reverses often and keeps its size.
+static bool trembles(const sample_list *stretch, symptom *seen) {
+    double turns = samples_turns(stretch, 0, NULL);
+    double span = stretch->items[stretch->count - 1].time - stretch->items[0].time;
+    *seen = (symptom){.sign = SIGN_JITTER,
+                      .first = point_at(stretch, 0),
+                      .last = point_at(stretch, stretch->count - 1),
+                      .usual = longest_step(stretch),
+                      .size = samples_range(stretch),
+                      .frame = span / (stretch->count - 1),
+                      .count = turns};
+    return turns >= 8 && span > 0 && (turns > 0.06 * stretch->count || turns > 5 * span) &&
+           keeps_its_size(stretch);
+}
+
 static void judge(const history *motion, size_t end, symptom *worst) {
     sample_list stretch = stretch_before(motion->recent, end);
     bool is_final = motion->has_ended && end == motion->recent->count;
@@ -106,30 +121,24 @@ static void judge(const history *motion, size_t end, symptom *worst) {
         return;
     // The first rows are still arriving.
     stretch = samples_between(&stretch, stretch.count / 4, stretch.count);
-    curve_point first = point_at(&stretch, 0), last = point_at(&stretch, stretch.count - 1);
-    double size = samples_range(&stretch), turns = samples_turns(&stretch, 0, NULL);
-    double turns_per_row = turns / (stretch.count - 2);
-    bool is_quick = turns_per_row > 0.06 || turns > 5 * (last.x - first.x);
-    if (turns < 8 || !is_quick || last.x == first.x || !keeps_its_size(&stretch))
+    symptom seen;
+    if (!trembles(&stretch, &seen))
         return;
-    double travel = fmax(samples_range(motion->outline), samples_range(motion->recent));
-    if (size < 1e-6 * samples_range(motion->recent) || size < 1e-10 * travel)
+    double lately = samples_range(motion->recent), travel = fmax(samples_range(motion->outline), lately);
+    double turns_per_row = seen.count / (stretch.count - 2);
+    bool wanders = seen.size > seen.usual * (2 + 1 / turns_per_row);
+    if (seen.size < 1e-6 * lately || seen.size < 1e-10 * travel || (wanders && !is_final))
         return;
     // With no larger motion to have died from, it must be fast, and small beside its place.
-    bool has_settled = size < (is_final ? 0.1 : 0.02) * travel;
+    bool has_settled = seen.size < (is_final ? 0.1 : 0.02) * travel;
     bool is_too_fast_to_swing = turns_per_row > (has_settled ? 0.6 : 0.97);
-    if (!has_settled && !is_too_fast_to_swing && !(turns_per_row > 0.45 && size < 0.05 * fabs(first.y)))
+    bool is_slight = turns_per_row > 0.45 && !wanders && seen.size < 0.05 * fabs(seen.first.y);
+    if (!has_settled && !is_too_fast_to_swing && !is_slight)
         return;
+    seen.is_textbook = is_final && seen.size < 0.02 * travel && stretch.count >= FEWEST_MIDWAY;
     double resolution = resolution_in(motion, &stretch);
-    if (size > 2.5 * resolution && is_jerky(&stretch, resolution, !is_too_fast_to_swing))
-        keep_worse(worst, (symptom){.sign = SIGN_JITTER,
-                                    .first = first,
-                                    .last = last,
-                                    .usual = longest_step(&stretch),
-                                    .size = size,
-                                    .frame = (last.x - first.x) / (stretch.count - 1),
-                                    .count = turns,
-.is_textbook = is_final && size < 0.02 * travel && stretch.count >= FEWEST_MIDWAY});
+    if (seen.size > 2.5 * resolution && is_jerky(&stretch, resolution, !is_too_fast_to_swing))
+        keep_worse(worst, seen);
 }
 
 void find_jitter(const history *motion, symptom *worst) {

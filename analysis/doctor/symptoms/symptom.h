@@ -29,16 +29,19 @@ typedef struct history {
     const sample_list *recent;  // the latest rows, exactly
     const sample_list *outline; // the highs and lows of the whole run; `recent` while that holds all
     bool has_ended;
+    size_t *turns; // room for an index a row
 } history;
+
+static inline bool has_dropped_rows(const history *motion) {
+    return motion->outline != motion->recent;
+}
 
 // Each replaces `worst` by any larger symptom. They are called whenever old rows are about to be dropped, and
 // at the end of a run.
 void find_explosion(const history *motion, symptom *worst);
+void find_energy_gain(const history *motion, symptom *worst);
 void find_jitter(const history *motion, symptom *worst);
 void find_teleport(const history *motion, symptom *worst);
-
-// For the end of a run. `turns` has room for an index a row.
-void find_energy_gain(const history *motion, size_t *turns, symptom *worst);
 
 // Each fills the evidence, the fix and the measurements of a finding that has its subject.
 void describe_explosion(const symptom *seen, diagnosis *result, finding *found);

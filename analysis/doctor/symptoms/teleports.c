@@ -51,20 +51,26 @@ static bool wraps(const sample_list *rows, size_t gap, double frame) {
     return false;
 }
 
-static bool spans_the_gap(const sample_list *rows, size_t gap, double frame) {
+// A spring or a follower that is thrown far comes back fast, so the speed after the gap says nothing. The
+// jump must carry on at the speed before it, or outdo all the motion so far.
+static bool is_thrown(const sample_list *rows, size_t gap, double frame) {
     double jump = fabs(step_to(rows, gap)), pause = interval_to(rows, gap);
-    double before = mean_speed(rows, back_from(gap, 3), gap, frame);
-    double after = mean_speed(rows, gap + 1, gap + 3, frame);
-    double worth = jump / fmax(before, after); // the time that the jump should have taken
-    if (worth > 0.7 * pause || worth > fmax(LOOSEST_CLAMP, 8 * frame) || worth > 300 * frame)
-        return true;
-    // A spring or a follower that is thrown far comes back fast, so the speed after the gap says nothing.
     double lately = mean_speed(rows, back_from(gap, NEIGHBOURS), gap, frame);
     double just_before = mean_speed(rows, back_from(gap, 1), gap, frame);
-    return lately > 0 && jump > 0.7 * pause * fmin(just_before, lately) && jump > 8 * frame * lately &&
-           jump > fmin(0.7 * pause, LOOSEST_CLAMP) * lately && after < jump / (3 * frame) &&
-           (fabs(jump / (just_before * pause) - 1) < 0.2 ||
-            jump > samples_range(&(sample_list){rows->items, gap, 0}));
+    sample_list so_far = samples_between(rows, 0, gap);
+    if (lately == 0 || jump < lately * fmax(8 * frame, fmin(0.7 * pause, LOOSEST_CLAMP)) ||
+        jump < 3 * frame * mean_speed(rows, gap + 1, gap + 3, frame))
+        return false;
+    return fabs(jump / (just_before * pause) - 1) < 0.2 ||
+           (jump > 0.7 * pause * fmin(just_before, lately) && jump > samples_range(&so_far));
+}
+
+static bool spans_the_gap(const sample_list *rows, size_t gap, double frame) {
+    double before = mean_speed(rows, back_from(gap, 3), gap, frame);
+    double after = mean_speed(rows, gap + 1, gap + 3, frame);
+    double worth = fabs(step_to(rows, gap)) / fmax(before, after); // the time that the jump should have taken
+    return worth > 0.7 * interval_to(rows, gap) || worth > fmax(LOOSEST_CLAMP, 8 * frame) ||
+           worth > 300 * frame || is_thrown(rows, gap, frame);
 }
 
 static void judge(const sample_list *rows, size_t gap, double *resolution, symptom *worst) {
@@ -74,9 +80,8 @@ static void judge(const sample_list *rows, size_t gap, double *resolution, sympt
         return;
     if (*resolution == 0)
         *resolution = samples_resolution(rows);
-    double usual = frame * mean_speed(rows, back_from(gap, NEIGHBOURS), gap > 1 ? gap : 1, frame);
-    if (gap == 1)
-        usual = frame * mean_speed(rows, 2, 4, frame);
+    double usual = frame * (gap > 1 ? mean_speed(rows, back_from(gap, NEIGHBOURS), gap, frame)
+                                    : mean_speed(rows, 2, 4, frame));
     if (jump > 4 * usual && jump > 4 * *resolution && !wraps(rows, gap, frame))
         keep_worse(worst, (symptom){.sign = SIGN_JUMP,
                                     .first = point_at(rows, gap - 1),
@@ -89,7 +94,7 @@ static void judge(const sample_list *rows, size_t gap, double *resolution, sympt
 void find_teleport(const history *motion, symptom *worst) {
     const sample_list *rows = motion->recent;
     // A gap too near either end is judged with the rows that overlap these.
-    size_t first = motion->outline == rows ? 1 : NEIGHBOURS / 2;
+    size_t first = has_dropped_rows(motion) ? NEIGHBOURS / 2 : 1;
     size_t end = motion->has_ended ? rows->count : rows->count - NEIGHBOURS / 2;
     double previous = 0, resolution = 0;
     for (size_t i = first; i < end; i++) {
