@@ -22,6 +22,14 @@ static const char *subject_of(const motion_log *log, const char *name, size_t co
     return diagnosis_text(result, "%s%s%s", name, *name ? "." : "", log->coordinates[coordinate].name);
 }
 
+// A line across a gap would hide the jump.
+static void break_line_at(sketch *drawn, double time) {
+    size_t i = drawn->count++;
+    for (; i > 0 && drawn->points[i - 1].x > time; i--)
+        drawn->points[i] = drawn->points[i - 1];
+    drawn->points[i] = (curve_point){NAN, NAN};
+}
+
 // Growth over many decades shows only as a size on a logarithmic scale.
 static exhibit exhibit_of(const worst_case *worst, const char *subject, diagnosis *result) {
     const symptom *seen = &worst->symptom;
@@ -33,6 +41,8 @@ static exhibit exhibit_of(const worst_case *worst, const char *subject, diagnosi
         for (size_t i = 0; i < drawn.count && drawn.points[i].x <= seen->first.x; i++, mark_count = 1)
             marks[0] = drawn.points[i];
     }
+    if (seen->sign == SIGN_JUMP)
+        break_line_at(&drawn, (seen->first.x + seen->last.x) / 2);
     exhibit picture = {.quantity = subject};
     if (seen->sign != SIGN_JUMP && seen->sign != SIGN_JITTER && seen->size > 1000 * seen->usual) {
         picture = (exhibit){.quantity = diagnosis_text(result, "|%s|", subject), .is_logarithmic = true};
@@ -88,6 +98,13 @@ static void note_limits(const motion_log *log, diagnosis *result) {
                                       "Time runs backward at %zu of the rows of %s. Each was taken as a "
                                       "restart, and each run judged by itself.",
                                       log->restarts, log->source));
+    if (3 * log->repeated_rows > log->row_count)
+        diagnosis_note(
+            result,
+            diagnosis_text(
+                result,
+                "Many rows of %s repeat the time before. If they are of different things, give each a name.",
+                log->source));
     if (log->backward_rows > 0)
         diagnosis_note(
             result, diagnosis_text(

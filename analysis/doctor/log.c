@@ -96,6 +96,8 @@ static bool admit(motion_log *log, track *thing, const log_row *row) {
     for (size_t i = 0; i < log->coordinate_count && how == CONTINUES; i++)
         if (!(row->missing >> i & 1))
             how = continuity_of(log, &thing->series[i]);
+    log->repeated_rows += thing->time == log->time && thing->series[0].row_count > 0;
+    thing->time = log->time;
     log->backward_rows += how == STEPS_BACK;
     log->restarts += how == RESTARTS;
     if (how == RESTARTS || how == REAPPEARS) {

@@ -9,12 +9,13 @@ typedef struct track {
     series *series;           // by coordinate, without the rows that leave it empty
     symptom not_finite;       // the first of this run
     size_t broken_coordinate; // where that was
+    double time;              // of its latest row
     bool has[AILMENT_COUNT];  // in any run
 } track;
 
 // Enough to draw a motion after its rows are gone.
 typedef struct sketch {
-    curve_point points[ENVELOPE_POINTS];
+    curve_point points[ENVELOPE_POINTS + 1]; // and a break
     size_t count;
 } sketch;
 
@@ -37,7 +38,7 @@ struct motion_log {
     double origin;              // the time of the first row
     double time, previous_time; // the two latest that differ
     size_t row_count, longest_run;
-    size_t unfollowed_rows, backward_rows, restarts;
+    size_t unfollowed_rows, backward_rows, repeated_rows, restarts;
     bool is_concluded;
     worst_case cases[AILMENT_COUNT];
     uint16_t *slots; // a hash table of names: the index of a track plus 1, or 0

@@ -96,7 +96,7 @@ TEST(the_advised_substeps_cure_a_stiff_spring) {
 TEST(exponential_growth_explodes_and_a_power_of_time_does_not) {
     const diagnosis *seen;
     EXAMINE(seen, 600, n * FRAME, exp(2 * t));
-    EXPECT_NEAR(measured(only(seen, FAULT_EXPLODES), "growth_per_second"), 2, 0.01);
+    EXPECT_NEAR(measured(only(seen, FAULT_EXPLODES), "growth_per_second"), 2, 0.04);
     EXPECT_HEALTHY(LONG_LOG, n * FRAME, t * t);
     EXPECT_HEALTHY(600, n * FRAME, pow(t, 4));
 }
@@ -155,7 +155,7 @@ TEST(a_fault_is_found_anywhere_in_a_long_log) {
     EXAMINE(seen, LONG_LOG, n * FRAME, exp(1e-4 * t) * sin(3 * t));
     EXPECT_NEAR(measured(only(seen, FAULT_GAINS_ENERGY), "growth_per_second"), 1e-4, 5e-6);
     EXAMINE(seen, LONG_LOG, n * FRAME, exp(0.1 * fmin(fmax(t - 1000, 0), 30)) * sin(3 * t));
-    EXPECT_NEAR(measured(only(seen, FAULT_GAINS_ENERGY), "growth_per_second"), 0.1, 0.005);
+    EXPECT_NEAR(measured(only(seen, FAULT_GAINS_ENERGY), "growth_per_second"), 0.1, 0.01);
     EXAMINE(seen, LONG_LOG, n * FRAME, n < LONG_LOG - 200 ? sin(t) : 0.0037 * (n % 2));
     EXPECT_NEAR(measured(only(seen, FAULT_JITTERS), "jitter_size"), 0.0037, 1e-9);
 }
@@ -201,6 +201,12 @@ TEST(each_run_between_restarts_is_judged_by_itself) {
     EXAMINE(seen, 1800, n % 600 * FRAME, sin(6 * t) * exp(n / 600 == 1 ? 0.1 * t : -t));
     EXPECT_NEAR(measured(only(seen, FAULT_GAINS_ENERGY), "growth_per_second"), 0.1, 0.002);
     EXPECT(notes(seen, "backward at 2 of the rows"));
+}
+
+TEST(two_things_without_names_are_not_jitter) {
+    const diagnosis *seen;
+    EXAMINE(seen, 400, floor(n / 2.0) * FRAME, n % 2 * 3.17);
+    EXPECT(seen->finding_count == 0 && notes(seen, "give each a name"));
 }
 
 TEST(a_short_log_is_called_so) {

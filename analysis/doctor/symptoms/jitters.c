@@ -99,6 +99,14 @@ static double resolution_in(const history *motion, const sample_list *stretch) {
     return local < 1e-3 * fabs(stretch->items[0].position) ? fmax(local, overall) : overall;
 }
 
+// Rows that share their times may be of several things that lack names.
+static bool repeats_times(const sample_list *rows) {
+    size_t repeats = 0;
+    for (size_t i = 1; i < rows->count; i++)
+        repeats += interval_to(rows, i) == 0;
+    return 3 * repeats > rows->count;
+}
+
 // Gives the symptom's measures to a stretch that reverses often and keeps its size.
 static bool trembles(const sample_list *stretch, symptom *seen) {
     double turns = samples_turns(stretch, 0, NULL);
@@ -110,7 +118,7 @@ static bool trembles(const sample_list *stretch, symptom *seen) {
                       .size = samples_range(stretch),
                       .frame = span / (stretch->count - 1),
                       .count = turns};
-    return turns >= 8 && span > 0 && (turns > 0.06 * stretch->count || turns > 5 * span) &&
+    return turns >= 8 && !repeats_times(stretch) && (turns > 0.06 * stretch->count || turns > 5 * span) &&
            keeps_its_size(stretch);
 }
 
