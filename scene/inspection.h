@@ -32,11 +32,11 @@ typedef struct inspection {
     double mass, awake_mass, kinetic_energy, stored_energy;
     double size; // the diagonal of its bounds, pins included
 
-    // The last step may have brought energy in: by wind, a motor, an action, something moved by the scene,
-    // or the parting of what began overlapped.
+    // The last step may have brought energy in: by wind, a motor, pressure, an action, something moved by the
+    // scene, or the parting of what began overlapped.
     bool is_supplied;
     double supply_speed; // the fastest of the wind and of what the scene moves
-    bool was_struck;     // by an action or by parting, whose speeds that leaves out
+    bool was_struck;     // by an action, pressure or parting, whose speeds that leaves out
 
     web_stretch stretch;
     int passage_count;       // in the last step

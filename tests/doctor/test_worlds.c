@@ -29,21 +29,38 @@ static void expect_exhibit(const finding *found) {
     EXPECT(found->exhibit.marks.count == 1 && found->exhibit.marks.points[0].x == measured(found, "time"));
 }
 
-TEST(a_stiff_blob_with_one_substep_explodes) {
-    const finding *found =
-        expect("explodes", WORLD("1", FLOOR "solver: {substeps: 1}\n",
-                                 "{type: blob, name: b, position: [0, 2], compliance: 3e-4}"));
-    EXPECT(last.finding_count == 1 && strncmp(found->subject, "b.", 2) == 0);
-    EXPECT_NEAR(measured(found, "time"), sqrt(2 * 1.5 / 9.81), 0.1); // as it lands
-    expect_cure(found, "solver.substeps", NULL);
+#define STRAIGHT(a, b, c) ", {type: angle, between: [r." #a ", r." #b ", r." #c "]}"
+#define LOADED_BEAM                                                                                          \
+    "{type: rope, name: r, from: [0, 0], to: [3, 0], links: 8, pin: [0, 1], end_mass: 50}" STRAIGHT(0, 1, 2) \
+        STRAIGHT(1, 2, 3) STRAIGHT(2, 3, 4) STRAIGHT(3, 4, 5) STRAIGHT(4, 5, 6) STRAIGHT(5, 6, 7)            \
+            STRAIGHT(6, 7, 8)
+#define ROUGH "solver: {substeps: 2, chain_rounds: 1}\n"
+
+TEST(a_loaded_beam_with_one_round_explodes) {
+    const finding *found = expect("explodes", WORLD("2", ROUGH, LOADED_BEAM));
+    EXPECT(last.finding_count == 1 && strncmp(found->subject, "r.", 2) == 0 && found->change_count > 0);
+    EXPECT(measured(found, "speed") > 3 * sqrt(2 * 9.81 * 3)); // of a fall by its whole length
     expect_exhibit(found);
 }
 
-TEST(a_jelly_that_bounces_higher_than_it_fell_gains_energy) {
-    const finding *found = expect("gains-energy", WORLD("2", FLOOR "dt: 1/15\nsolver: {substeps: 2}\n",
-                                                        "{type: jelly, position: [0, 2.5]}"));
-    EXPECT(found->change_count == 1 && measured(found, "energy_gained") > 0.1 * 9.81 * 2);
+TEST(it_gains_energy_before_it_explodes) {
+    const finding *found = expect("gains-energy", WORLD("0.8", ROUGH, LOADED_BEAM));
+    EXPECT(found->change_count > 0 &&
+           measured(found, "energy_gained") > 0.1 * measured(found, "kinetic_energy"));
     expect_exhibit(found);
+}
+
+TEST(springs_too_stiff_for_the_substep_only_seem_to_store_energy) {
+    expect("healthy", WORLD("1.5", FLOOR, "{type: blob, position: [0, 3], compliance: 1e-5}"));
+}
+
+TEST(a_bounce_that_dies_away_is_no_jitter) {
+    for (int tenths = 40; tenths < 70; tenths += 2) { // it ends at sqrt(2 h / g) (1 + e) / (1 - e), or 6.1 s
+        char yaml[256];
+        snprintf(yaml, sizeof yaml,
+                 WORLD("%d/10", FLOOR, "{type: particle, position: [0, 0.5], restitution: 0.9}"), tenths);
+        expect("healthy", yaml);
+    }
 }
 
 TEST(a_deep_pile_with_few_substeps_jitters) {

@@ -19,20 +19,19 @@
 #define WINDOW_TIME 1.0
 #define WINDOW_STEPS 30
 #define TREMOR_SKINS 5 // a second
-#define LASTING 0.7    // of the tremor in the window before
 
 typedef struct watcher {
     chart *chart;
     chart_limits limits;
     bool has_begun, out_of_memory;
-    double time, energy;
-    double gain, most_kinetic; // so far
-    double reserve;            // the energy that it began with or was given, and can turn into motion
+    double time, most_kinetic;
+    double ceiling, gain; // the energy that it began with or was last given, and how far it is above that
+    double reserve;       // the energy that it began with or was given, and can turn into motion
     double supply_speed;
 
     tremor_watch tremors;
     double window, window_end;
-    tremor earlier;
+
     bool was_disturbed; // within the windows
 } watcher;
 
@@ -75,16 +74,17 @@ static void begin(watcher *self, const simulation_info *info, const inspection *
 
 static void watch_energy(watcher *self, const frame *now, const inspection *seen, double energy) {
     chart *record = self->chart;
-    double change = now->time > 0 ? energy - self->energy : 0;
-    self->energy = energy;
+    double earlier_gain = self->gain;
     if (seen->was_struck || now->time == 0)
         self->reserve = fmax(self->reserve, seen->kinetic_energy + seen->stored_energy);
     self->supply_speed = fmax(self->supply_speed, seen->supply_speed);
-    self->gain += seen->is_supplied ? fmin(change, 0) : change;
-    if (seen->is_supplied)
-        self->gain = fmax(self->gain, 0);
+    if (seen->is_supplied || now->time == 0)
+        self->ceiling = energy;
     else
         record->was_ever_left_alone = true;
+    // A spring too stiff for the substep gives more than its compliance says, and so seems to store far more
+    // than it can return. What it does return shows as motion or height.
+    self->gain = energy - seen->stored_energy - self->ceiling;
     envelope_add(&record->gains, now->time, self->gain);
     if (self->gain > record->most_gain) {
         record->most_gain = self->gain;
@@ -94,7 +94,7 @@ static void watch_energy(watcher *self, const frame *now, const inspection *seen
     double drop = seen->mass * seen->gravity * record->start.size;
     double hidden = seen->awake_mass * GAIN_SKINS * seen->skin * (seen->gravity + GAIN_SKINS * seen->skin);
     self->most_kinetic = fmax(self->most_kinetic, seen->kinetic_energy);
-    bool is_rising = change > 0 && seen->awake_mass > 0;
+    bool is_rising = self->gain > earlier_gain && seen->awake_mass > 0;
     if (is_rising && self->gain > fmax(GAIN_SHARE * self->most_kinetic, hidden) &&
         shows(record, FAULT_GAINS_ENERGY)) {
         record->gain = onset_at(now, self->gain);
@@ -137,12 +137,11 @@ static bool watch_rest(watcher *self, const frame *now, const inspection *seen, 
         record->was_judged_at_rest = true;
         if (self->limits.followed)
             record->followed_speed = tremor_watch_speed_of(&self->tremors, now, self->limits.followed);
-        record->tremor = tremor_watch_take(&self->tremors, now);
-        if (fmin(record->tremor.speed, self->earlier.speed) > TREMOR_SKINS * seen->skin &&
-            record->tremor.speed > LASTING * self->earlier.speed)
+        record->tremor = tremor_watch_worst(&self->tremors, now);
+        if (record->tremor.speed > TREMOR_SKINS * seen->skin)
             shows(record, FAULT_JITTERS);
     } else if (now->time >= self->window_end) {
-        self->earlier = tremor_watch_take(&self->tremors, now);
+        tremor_watch_turn_over(&self->tremors, now);
         record->tremor_began = now->time;
         self->window_end = INFINITY;
     }

@@ -141,7 +141,10 @@ static const char *outcome_in_words(fault which, const chart *after, diagnosis *
                               100 * after->stretch.strain, 100 * after->stretch.worst_strain);
     case FAULT_TUNNELS: return "nothing passes through anything";
     case FAULT_JITTERS: return "the shaking is gone";
-    default: return diagnosis_text(result, "the energy gained is at most %.2g", after->most_gain);
+    default:
+        return after->most_gain > 0
+                   ? diagnosis_text(result, "the energy gained is at most %.2g", after->most_gain)
+                   : "no energy is gained";
     }
 }
 
@@ -152,11 +155,12 @@ static void prescribe(const prescription *written, const treatment *tried, findi
             (scene_change){written->changes[i].key, diagnosis_text(result, "%s", written->changes[i].value)};
     int cost = remedy_cost(tried->remedy);
     found->fix = diagnosis_text(
-        result, "Set %s%s. In a run with that change, %s%s.",
+        result, "Set %s. In a run with that change, %s%s.%s",
         wording_changes(result, written->changes, written->count),
-        cost > 1 ? diagnosis_text(result, ", which multiplies the substeps in a second by %d", cost) : "",
+
         outcome_in_words(found->fault, &tried->after, result),
-        tried->after.faults ? ", though another fault remains" : "");
+        tried->after.faults ? ", though another fault remains" : "",
+        cost > 1 ? diagnosis_text(result, " The number of substeps in a second grows %d-fold.", cost) : "");
     wording_measure(found, "cost_factor", cost);
     add_curve(&found->exhibit, "with the fix", tellers[found->fault].curve(&tried->after), result);
 }

@@ -39,15 +39,16 @@ static void write_step(double dt, char text[NUMBER_TEXT_SIZE]) {
 void remedy_write(remedy chosen, const patient *subject, const inspection *start, prescription *written) {
     written->count = 0;
     if (chosen.substep_factor) {
-        number_format(start->substeps * chosen.substep_factor, written->number[0]);
-        written->changes[written->count++] = (scene_change){"solver.substeps", written->number[0]};
-    } else if (chosen.dt_divisor) {
-        write_step(subject->info.dt / chosen.dt_divisor, written->number[0]);
-        written->changes[written->count++] = (scene_change){"dt", written->number[0]};
+        number_format(start->substeps * chosen.substep_factor, written->substeps);
+        written->changes[written->count++] = (scene_change){"solver.substeps", written->substeps};
+    }
+    if (chosen.dt_divisor) {
+        write_step(subject->info.dt / chosen.dt_divisor, written->dt);
+        written->changes[written->count++] = (scene_change){"dt", written->dt};
     }
     if (chosen.chain_rounds) {
-        number_format(kd_world_default().solver.chain_rounds, written->number[1]);
-        written->changes[written->count++] = (scene_change){"solver.chain_rounds", written->number[1]};
+        number_format(kd_world_default().solver.chain_rounds, written->chain_rounds);
+        written->changes[written->count++] = (scene_change){"solver.chain_rounds", written->chain_rounds};
     }
     if (chosen.tethers)
         written->changes[written->count++] = (scene_change){"solver.tethers", "true"};

@@ -18,9 +18,9 @@ size_t remedies_list(const patient *subject, const chart *sick, remedy remedies[
 
 // Its changes point into it, so it must not be copied.
 typedef struct prescription {
-    scene_change changes[MAX_CHANGES];
+    scene_change changes[MAX_CHANGES + 1]; // only a control run changes both dt and the substeps
     size_t count;
-    char number[2][NUMBER_TEXT_SIZE];
+    char substeps[NUMBER_TEXT_SIZE], dt[NUMBER_TEXT_SIZE], chain_rounds[NUMBER_TEXT_SIZE];
 } prescription;
 
 void remedy_write(remedy chosen, const patient *subject, const inspection *start, prescription *written);

@@ -9,20 +9,21 @@
 #define LEAST_PATH 3     // over its range
 #define LEAST_STEPS 20
 
+// Its speed over that in the window before. Below, it is dying away; above, it was only now disturbed.
+#define LEAST_RATIO 0.7
+#define MOST_RATIO 5
+
 typedef struct wanderer {
     double position[3], moved[3], low[3], high[3];
-    double path;
+    double path, earlier_speed;
     size_t turns;
 } wanderer;
 
-static void start_afresh(tremor_watch *watch, const frame *now) {
-    *watch = (tremor_watch){watch->rows, now->count, .began = now->time};
-    for (size_t i = 0; i < now->count; i++) {
-        wanderer *row = &watch->rows[i];
-        *row = (wanderer){0};
-        for (int axis = 0; axis < 3; axis++)
-            row->position[axis] = row->low[axis] = row->high[axis] = now->rows[i].position[axis];
-    }
+static wanderer wanderer_at(const double position[3], double earlier_speed) {
+    wanderer row = {.earlier_speed = earlier_speed};
+    for (int axis = 0; axis < 3; axis++)
+        row.position[axis] = row.low[axis] = row.high[axis] = position[axis];
+    return row;
 }
 
 static void follow(wanderer *row, const double position[3]) {
@@ -46,7 +47,9 @@ bool tremor_watch_add(tremor_watch *watch, const frame *now) {
     if (!watch->rows)
         return false;
     if (now->count != watch->count) {
-        start_afresh(watch, now);
+        *watch = (tremor_watch){watch->rows, now->count, .began = now->time};
+        for (size_t i = 0; i < now->count; i++)
+            watch->rows[i] = wanderer_at(now->rows[i].position, 0);
         return true;
     }
     for (size_t i = 0; i < now->count; i++)
@@ -62,6 +65,15 @@ static double range_of(const wanderer *row) {
     return sqrt(square);
 }
 
+void tremor_watch_turn_over(tremor_watch *watch, const frame *now) {
+    for (size_t i = 0; i < now->count; i++) {
+        wanderer *row = &watch->rows[i];
+        *row = wanderer_at(row->position, watch->steps > 0 ? row->path / (now->time - watch->began) : 0);
+    }
+    watch->steps = 0;
+    watch->began = now->time;
+}
+
 double tremor_watch_speed_of(const tremor_watch *watch, const frame *now, const char *name) {
     for (size_t i = 0; watch->steps > 0 && i < watch->count; i++)
         if (strncmp(now->rows[i].name, name, LABEL_SIZE - 1) == 0)
@@ -69,18 +81,21 @@ double tremor_watch_speed_of(const tremor_watch *watch, const frame *now, const 
     return 0;
 }
 
-tremor tremor_watch_take(tremor_watch *watch, const frame *now) {
+static bool shakes(const wanderer *row, double speed, size_t steps) {
+    return (double)row->turns >= LEAST_TURNS * (double)steps && row->path >= LEAST_PATH * range_of(row) &&
+           speed >= LEAST_RATIO * row->earlier_speed && speed <= MOST_RATIO * row->earlier_speed;
+}
+
+tremor tremor_watch_worst(const tremor_watch *watch, const frame *now) {
     tremor worst = {0};
     double span = now->time - watch->began;
     for (size_t i = 0; watch->steps >= LEAST_STEPS && i < watch->count; i++) {
         const wanderer *row = &watch->rows[i];
-        if (row->path / span <= worst.speed || (double)row->turns < LEAST_TURNS * (double)watch->steps ||
-            row->path < LEAST_PATH * range_of(row))
+        if (row->path / span <= worst.speed || !shakes(row, row->path / span, watch->steps))
             continue;
         worst = (tremor){.speed = row->path / span, range_of(row), (double)row->turns / span};
         snprintf(worst.name, sizeof worst.name, "%s", now->rows[i].name);
     }
-    start_afresh(watch, now);
     return worst;
 }
 

@@ -20,8 +20,10 @@ typedef struct tremor_watch {
 // Takes the rows after each step, and starts afresh if any has gone. False when out of memory.
 bool tremor_watch_add(tremor_watch *watch, const frame *now);
 
-// These two look back to the last take. `now` is the frame that was added last.
+// For these three, `now` is the frame that was added last. The first begins a new window, and the others
+// judge it.
+void tremor_watch_turn_over(tremor_watch *watch, const frame *now);
 double tremor_watch_speed_of(const tremor_watch *watch, const frame *now, const char *name);
-tremor tremor_watch_take(tremor_watch *watch, const frame *now);
+tremor tremor_watch_worst(const tremor_watch *watch, const frame *now);
 
 void tremor_watch_release(tremor_watch *watch);

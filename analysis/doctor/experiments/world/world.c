@@ -46,12 +46,10 @@ static bool has(const chart *record, fault which) {
 static bool excuse_vibration(ward *self, remedy chosen, chart *record, problem *out) {
     if (!has(record, FAULT_JITTERS) || !record->start.can_vibrate)
         return true;
-    if (chosen.dt_divisor || record->start.substeps * CONTROL_FACTOR > MOST_SUBSTEPS)
-        chosen = (remedy){chosen.tethers, chosen.chain_rounds, chosen.sleep,
-                          .dt_divisor = CONTROL_FACTOR * remedy_cost(chosen)};
-    else
-        chosen.substep_factor = CONTROL_FACTOR * remedy_cost(chosen);
-    chart_limits limits = {.followed = record->tremor.name};
+    int *finer = record->start.substeps * CONTROL_FACTOR <= MOST_SUBSTEPS ? &chosen.substep_factor
+                                                                          : &chosen.dt_divisor;
+    *finer = CONTROL_FACTOR * (*finer ? *finer : 1);
+    chart_limits limits = {CONTROL_FACTOR * FIRST_RUN_WORK, .followed = record->tremor.name};
     if (!run(self, chosen, limits, &self->control, out))
         return false;
     if (!self->control.was_judged_at_rest ||
@@ -155,8 +153,9 @@ static void note_limits(const ward *self, diagnosis *result) {
         diagnosis_note(
             result, "Jitter was not judged: the world is driven near its end, or ends too soon to settle.");
     if (!sick->was_ever_left_alone)
-        diagnosis_note(result, "A gain of energy was not judged: wind, a motor, an overlap or something that "
-                               "the scene moves may supply it throughout.");
+        diagnosis_note(
+            result, "A gain of energy was not judged: wind, a motor, pressure, an overlap or something that "
+                    "the scene moves may supply it throughout.");
 }
 
 static bool examine(ward *self, diagnosis *result, problem *out) {

@@ -90,7 +90,7 @@ bool inspector_look(inspector *eye, double dt, bool has_acted, inspection *seen)
         return false;
 
     seen->supply_speed = inspect_supply_speed(world, (float)seen->size);
-    seen->was_struck = has_acted || !eye->has_parted;
+    seen->was_struck = has_acted || !eye->has_parted || inspect_has_pressure(world);
     seen->is_supplied = seen->was_struck || seen->supply_speed > 0;
     if (!eye->has_parted)
         eye->has_parted = !overlaps && !is_slack && !inspect_limits_are_amiss(world, kd_skin(world));

@@ -26,6 +26,8 @@ void inspect_label(const inspector *eye, kd_id id, char label[LABEL_SIZE]);
 // The fastest of the wind, the motors and what the scene moves. What turns is taken at the arm `size`.
 float inspect_supply_speed(const kd_world *world, float size);
 
+bool inspect_has_pressure(const kd_world *world);
+
 // Whether a rigid angle, volume or joint is far from what it allows.
 bool inspect_limits_are_amiss(const kd_world *world, float skin);
 

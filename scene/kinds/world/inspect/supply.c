@@ -39,6 +39,13 @@ float inspect_supply_speed(const kd_world *world, float size) {
     return fastest;
 }
 
+bool inspect_has_pressure(const kd_world *world) {
+    KD_FOR_EACH (index, KD_TABLE(world, VOLUME))
+        if (kd_volume_at(world, index)->pressure != 0)
+            return true;
+    return false;
+}
+
 static bool angles_are_amiss(const kd_world *world) {
     KD_FOR_EACH (index, KD_TABLE(world, ANGLE)) {
         const kd_angle *angle = kd_record(world, KD_KIND_ANGLE, index);
