@@ -36,7 +36,7 @@ static double launch_error(kd_particles p) {
 
 static void run_emitter(void *emitter) {
     for (int frame = 0; frame < FRAMES; frame++)
-        bench_check(kd_emitter_update(emitter, DT));
+        bench_check(kd_emitter_step(emitter, DT));
 }
 
 static double emitter_error(void *emitter) {

@@ -21,10 +21,10 @@ static kd_status play(int fps) {
     kd_emitter *fountain;
     kd_status status = kd_emitter_create(&def, &fountain);
     for (int frame = 1; status == KD_OK && !kd_emitter_get_stats(fountain).finished; frame++) {
-        status = kd_emitter_update(fountain, 1.0 / fps);
+        status = kd_emitter_step(fountain, 1.0 / fps);
 
-        static kd_particle_vertex vertices[CAPACITY]; // a game would draw these
-        int count = kd_emitter_vertices(fountain, vertices, CAPACITY);
+        static kd_emitter_vertex vertices[CAPACITY]; // a game would draw these
+        int count = kd_emitter_get_vertices(fountain, vertices, CAPACITY);
         if (frame % fps == 0) {
             double height = 0;
             for (int i = 0; i < count; i++)

@@ -7,7 +7,7 @@
 #define DAYS 365250
 
 static kd_status fly(int steps) {
-    kd_elements comet = {.pericentre = 0.586, .eccentricity = 0.967, .inclination = 2.83};
+    kd_elements comet = {.periapsis = 0.586, .eccentricity = 0.967, .inclination = 2.83};
     double position[3], velocity[3];
     kd_status status = kd_elements_to_state(SUN, &comet, position, velocity);
     for (int i = 0; i < steps && status == KD_OK; i++)

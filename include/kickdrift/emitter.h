@@ -62,7 +62,7 @@ typedef struct kd_life_key {
     kd_color color;
 } kd_life_key;
 
-/// Particles as arrays of `count` items. Their order changes from one update to the next.
+/// Particles as arrays of `count` items. Their order changes from one step to the next.
 typedef struct kd_particles {
     int count;
     const float *x, *y, *z;
@@ -71,10 +71,10 @@ typedef struct kd_particles {
     const uint32_t *id;      ///< The birth number from 0, modulo 2^32. Dropped births use up numbers too.
 } kd_particles;
 
-/// Adds your accelerations to ax, ay and az, which start at 0. It is called many times an update, each time
+/// Adds your accelerations to ax, ay and az, which start at 0. It is called many times a step, each time
 /// for some of the particles, as they are in the middle of a substep. It must not call into the emitter.
-typedef void kd_particle_force_fn(const kd_particles *particles, double time, float *ax, float *ay, float *az,
-                                  void *user);
+typedef void kd_emitter_force_fn(const kd_particles *particles, double time, float *ax, float *ay, float *az,
+                                 void *user);
 
 /// Start from kd_emitter_default(). A field is 0 unless its default is given.
 typedef struct kd_emitter_def {
@@ -83,7 +83,7 @@ typedef struct kd_emitter_def {
     uint64_t seed;    ///< Any number.
     kd_vec3 position; ///< Where the emitter begins.
     double prewarm;   ///< Begin as if this long had already passed.
-    kd_host host;     ///< Updates stay on the calling thread, whatever `threads` is.
+    kd_host host;     ///< Steps stay on the calling thread, whatever `threads` is.
 
     // Read at creation and by kd_emitter_start.
     double duration; ///< How long it emits. Default INFINITY.
@@ -110,17 +110,17 @@ typedef struct kd_emitter_def {
     float drag; ///< Per second, 0 or more.
     kd_vec3 wind;
 
-    // With any of these, an update is cut into substeps. The error is of second order in the substep, or of
+    // With any of these, a step is cut into substeps. The error is of second order in the substep, or of
     // first order for sliding and for a `force` that depends on velocity.
     kd_attractor attractors[KD_EMITTER_MAX_ATTRACTORS];
     int attractor_count;
     kd_bounce_plane planes[KD_EMITTER_MAX_PLANES];
     int plane_count;
-    kd_particle_force_fn *force;
+    kd_emitter_force_fn *force;
     void *user;
-    double max_substep; ///< Default 1/120. Substeps are longer only if an update would need over 10,000.
+    double max_substep; ///< Default 1/120. Substeps are longer only if a step would need over 10,000.
 
-    // Looks, for kd_emitter_vertices. A change shows at once in the particles that are alive.
+    // Looks, for kd_emitter_get_vertices. A change shows at once in the particles that are alive.
     kd_range size;     ///< Default 1 to 1.
     kd_range rotation; ///< At birth, in radians.
     kd_range spin;     ///< Radians a second.
@@ -137,20 +137,20 @@ KD_API kd_status kd_emitter_create(const kd_emitter_def *def, kd_emitter **emitt
 KD_API void kd_emitter_destroy(kd_emitter *emitter);
 
 /// Advances by dt, 0 or more, up to a total of 1e9 seconds. Zero changes nothing. A birth that is due just as
-/// the update ends belongs to the next. One that finds the pool full is dropped, and never made up for.
+/// the step ends belongs to the next. One that finds the pool full is dropped, and never made up for.
 /// However large dt or the rate, the work is bounded: in a frame of many lifetimes and many poolfuls, the
 /// early births are counted as born without being tried.
-/// KD_CODE_NOT_FINITE means that the update was completed, less the particles that `force` made non-finite.
-KD_API kd_status kd_emitter_update(kd_emitter *emitter, double dt);
+/// KD_CODE_NOT_FINITE means that the step was completed, less the particles that `force` made non-finite.
+KD_API kd_status kd_emitter_step(kd_emitter *emitter, double dt);
 
-/// During the next update the emitter travels to `position`, in a straight line at a steady speed.
-KD_API kd_status kd_emitter_move(kd_emitter *emitter, kd_vec3 position);
+/// During the next step the emitter travels to `position`, in a straight line at a steady speed.
+KD_API kd_status kd_emitter_move_to(kd_emitter *emitter, kd_vec3 position);
 
 /// Puts the emitter at `position` now, with no trail and no velocity to inherit.
 KD_API kd_status kd_emitter_teleport(kd_emitter *emitter, kd_vec3 position);
 
 /// Gives birth to `count` particles now, even if the emitter is stopped. They inherit the velocity that it
-/// had in the last update.
+/// had in the last step.
 KD_API kd_status kd_emitter_burst(kd_emitter *emitter, int count);
 
 /// Stops emitting, and lets the living finish.
@@ -164,17 +164,17 @@ KD_API void kd_emitter_start(kd_emitter *emitter);
 KD_API kd_emitter_def kd_emitter_get_def(const kd_emitter *emitter);
 KD_API kd_status kd_emitter_set_def(kd_emitter *emitter, const kd_emitter_def *def);
 
-/// The living particles. The arrays never move; their contents hold until the next update or burst.
+/// The living particles. The arrays never move; their contents hold until the next step or burst.
 KD_API kd_particles kd_emitter_particles(const kd_emitter *emitter);
 
-typedef struct kd_particle_vertex {
+typedef struct kd_emitter_vertex {
     kd_vec3 position;
     float rotation, size;
     kd_color color;
-} kd_particle_vertex;
+} kd_emitter_vertex;
 
 /// Fills in a vertex for each living particle, in the order of the arrays and up to `room`. Returns how many.
-KD_API int kd_emitter_vertices(const kd_emitter *emitter, kd_particle_vertex *vertices, int room);
+KD_API int kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertices, int room);
 
 typedef struct kd_emitter_stats {
     double time; ///< Since creation, with the prewarm.

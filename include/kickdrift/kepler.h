@@ -16,18 +16,18 @@ KD_API kd_status kd_kepler_step(double mu, double dt, double position[3], double
 /// The same bits for `count` bodies, each three doubles in both arrays. Short steps are vectorised.
 /// On KD_CODE_INVALID nothing changes. On KD_CODE_NOT_FINITE the bodies that would have ended at the centre
 /// or overflowed stay as they were, and the rest have moved.
-KD_API kd_status kd_kepler_step_many(double mu, double dt, size_t count, double *positions,
-                                     double *velocities, kd_simd simd);
+KD_API kd_status kd_kepler_step_batch(double mu, double dt, size_t count, double *positions,
+                                      double *velocities, kd_simd simd);
 
 /// An orbit, and a place on it. Angles are in radians, from the plane z = 0 and the x axis.
-/// The size is the pericentre q, which every conic has; the semi-major axis is a = q / (1 - e).
+/// The size is the periapsis q, which every conic has; the semi-major axis is a = q / (1 - e).
 typedef struct kd_elements {
-    double pericentre;   ///< The least distance from the centre, above 0.
+    double periapsis;    ///< The least distance from the centre, above 0.
     double eccentricity; ///< 0 for a circle, 1 for a parabola, more for a hyperbola.
     double inclination;  ///< 0 to pi; beyond pi / 2 the orbit is retrograde.
     double node;         ///< The longitude of the ascending node.
-    double argument;     ///< The angle from the node to the pericentre, in the direction of motion.
-    double true_anomaly; ///< The angle from the pericentre to the body.
+    double argument;     ///< The angle from the node to the periapsis, in the direction of motion.
+    double true_anomaly; ///< The angle from the periapsis to the body.
 } kd_elements;
 
 /// `mu` is above 0. Any finite angles will do, but an open orbit's true anomaly lies between its asymptotes.

@@ -28,8 +28,8 @@ typedef struct emitter_scene {
 } emitter_scene;
 
 static bool travel(kd_emitter *emitter, kd_vec3 destination, double from, double to, problem *out) {
-    return framed_check(kd_emitter_move(emitter, destination), to, out) &&
-           framed_check(kd_emitter_update(emitter, to - from), to, out);
+    return framed_check(kd_emitter_move_to(emitter, destination), to, out) &&
+           framed_check(kd_emitter_step(emitter, to - from), to, out);
 }
 
 static bool play_on(const framed *run, kd_emitter *emitter, double from, double to, problem *out) {

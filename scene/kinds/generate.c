@@ -144,7 +144,7 @@ static bool place_disc(const disc_keys *given, const node *map, const body_list 
         double r = given->radius.low + inside * (given->radius.high - given->radius.low);
         double softened = r / sqrt(r * r + earlier->softening * earlier->softening);
         double mu = earlier->G * (centre->mass + inside * mass) * softened * softened * softened;
-        kd_elements circle = {.pericentre = r,
+        kd_elements circle = {.periapsis = r,
                               .inclination = given->i,
                               .node = given->node,
                               .true_anomaly = kd_random_between(&random, arc.low, arc.high)};

@@ -10,16 +10,16 @@ static const key keys[] = {
     {KEY(orbit_keys, a, KEY_NUMBER),
      .doc = "The semi-major axis, negative for a hyperbola. Give this or `q`."},
     {KEY(orbit_keys, q, KEY_NUMBER), .range = ABOVE(0),
-     .doc = "The distance at pericentre, which a parabola has too."},
+     .doc = "The distance at periapsis, which a parabola has too."},
     {KEY(orbit_keys, e, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0), .doc = "The eccentricity."},
     {KEY(orbit_keys, i, KEY_NUMBER), .fallback = "0",
      .doc = "The inclination to the plane z = 0. All angles are in radians: write `7*pi/180` for 7 degrees."},
     {KEY(orbit_keys, node, KEY_NUMBER), .fallback = "0",
      .doc = "The longitude of the ascending node, from the x axis."},
     {KEY(orbit_keys, argument, KEY_NUMBER), .fallback = "0",
-     .doc = "The angle from the node to the pericentre."},
+     .doc = "The angle from the node to the periapsis."},
     {KEY(orbit_keys, true_anomaly, KEY_NUMBER), .fallback = "0",
-     .doc = "The angle from the pericentre to the body."},
+     .doc = "The angle from the periapsis to the body."},
     {KEY(orbit_keys, mean_anomaly, KEY_NUMBER), .doc = "In place of `true_anomaly`, as almanacs give it."},
     {0},
 };
@@ -49,9 +49,9 @@ static bool read_elements(const orbit_keys *given, const node *map, kd_elements 
                               given->true_anomaly};
     if (has_a == has_q)
         return complain(out, map->where, "an orbit has one size; give either 'a' or 'q'");
-    if (!(elements->pericentre > 0))
+    if (!(elements->periapsis > 0))
         return complain(out, key_place(map, "a"), "%s",
-                        given->e == 1  ? "a parabola has no 'a'; give 'q', the distance at pericentre"
+                        given->e == 1  ? "a parabola has no 'a'; give 'q', the distance at periapsis"
                         : given->e < 1 ? "'a' must be above 0 when 'e' is below 1"
                                        : "'a' must be below 0 when 'e' is above 1; or give 'q'");
     if (!has_mean)

@@ -1,4 +1,4 @@
-// The public face of an emitter: its memory, its controls, and the cutting of an update into steps.
+// The public face of an emitter: its memory, its controls, and the cutting of a step into substeps.
 #include "emitter/emitter.h"
 
 #include "base/host.h"
@@ -53,7 +53,7 @@ kd_status kd_emitter_create(const kd_emitter_def *def, kd_emitter **emitter) {
     made->path.to = made->destination = def->position;
     kd_emitter_start(made);
     kd_status status =
-        allocate_pool(&made->pool, def) ? kd_emitter_update(made, def->prewarm) : kd_out_of_memory();
+        allocate_pool(&made->pool, def) ? kd_emitter_step(made, def->prewarm) : kd_out_of_memory();
     if (status)
         kd_emitter_destroy(made);
     else
@@ -83,13 +83,13 @@ static void step_in_substeps(kd_emitter *emitter, double end, double dt) {
     double needed = ceil(dt / emitter->def.max_substep * (1 - 1e-12));
     if (needed > MAX_SUBSTEPS && dt > emitter->longest_life) {
         // Whatever is alive before the last lifetime is dead by the end, so its path need not be right.
-        kd_emitter_step(emitter, end - emitter->longest_life, dt - emitter->longest_life);
+        kd_emitter_substep(emitter, end - emitter->longest_life, dt - emitter->longest_life);
         step_in_substeps(emitter, end, emitter->longest_life);
         return;
     }
     int count = needed > MAX_SUBSTEPS ? MAX_SUBSTEPS : needed > 1 ? (int)needed : 1;
     for (int left = count - 1; left >= 0; left--)
-        kd_emitter_step(emitter, end - left * (dt / count), dt / count);
+        kd_emitter_substep(emitter, end - left * (dt / count), dt / count);
 }
 
 static kd_status report_losses(kd_emitter *emitter) {
@@ -99,7 +99,7 @@ static kd_status report_losses(kd_emitter *emitter) {
     KD_FAIL(KD_CODE_NOT_FINITE, "a force made some particles infinite or NaN, and they were removed");
 }
 
-kd_status kd_emitter_update(kd_emitter *emitter, double dt) {
+kd_status kd_emitter_step(kd_emitter *emitter, double dt) {
     KD_REQUIRE(emitter, "emitter is NULL");
     KD_REQUIRE(dt >= 0 && isfinite(dt), "dt must be finite and not negative");
     KD_REQUIRE(emitter->time.high + dt <= KD_EMITTER_LIMIT, "dt would take the emitter past 1e9 seconds");
@@ -111,11 +111,11 @@ kd_status kd_emitter_update(kd_emitter *emitter, double dt) {
     if (kd_emitter_has_forces(emitter))
         step_in_substeps(emitter, emitter->time.high, dt);
     else
-        kd_emitter_step(emitter, emitter->time.high, dt);
+        kd_emitter_substep(emitter, emitter->time.high, dt);
     return report_losses(emitter);
 }
 
-kd_status kd_emitter_move(kd_emitter *emitter, kd_vec3 position) {
+kd_status kd_emitter_move_to(kd_emitter *emitter, kd_vec3 position) {
     KD_REQUIRE(emitter, "emitter is NULL");
     KD_REQUIRE(kd_emitter_vector_fits(position), "position must be finite, and within 1e9 on each axis");
     emitter->destination = position;
@@ -123,7 +123,7 @@ kd_status kd_emitter_move(kd_emitter *emitter, kd_vec3 position) {
 }
 
 kd_status kd_emitter_teleport(kd_emitter *emitter, kd_vec3 position) {
-    KD_TRY(kd_emitter_move(emitter, position));
+    KD_TRY(kd_emitter_move_to(emitter, position));
     emitter->path = (kd_emitter_path){.from = position, .to = position};
     return KD_OK;
 }

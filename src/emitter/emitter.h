@@ -70,7 +70,7 @@ typedef struct kd_source_kernels {
 
 KD_WIDE_DECLARE(kd_source_kernels, kd_source_kernel_table);
 
-// The emitter's straight path through one update.
+// The emitter's straight path through one step.
 typedef struct kd_emitter_path {
     kd_vec3 from, to, velocity;
     double start, duration;
@@ -84,11 +84,11 @@ struct kd_emitter {
     kd_particle_pool pool;
     kd_schedule schedule;
     kd_twofold time;
-    kd_emitter_path path; // of the last update; `to` is where the emitter is
+    kd_emitter_path path; // of the last step; `to` is where the emitter is
     kd_vec3 destination;
     uint64_t born, dropped, steps;
     float longest_life;  // that any particle can have been given
-    bool lost_particles; // to a force that was not finite, in this update
+    bool lost_particles; // to a force that was not finite, in this step
 
     // Derived from the def.
     uint64_t scrambled_seed;
@@ -112,7 +112,7 @@ static inline kd_random kd_particle_random(const kd_emitter *emitter, uint64_t n
 }
 
 // Moves the living through the dt before `end`, with the births and deaths between.
-void kd_emitter_step(kd_emitter *emitter, double end, double dt);
+void kd_emitter_substep(kd_emitter *emitter, double end, double dt);
 void kd_emitter_add_now(kd_emitter *emitter, int count);
 
 static inline bool kd_emitter_has_forces(const kd_emitter *emitter) {

@@ -204,7 +204,7 @@ static void step_crowded(const step *s, uint64_t budget) {
     close_gaps(pool, 0, s->end);
 }
 
-void kd_emitter_step(kd_emitter *emitter, double end, double dt) {
+void kd_emitter_substep(kd_emitter *emitter, double end, double dt) {
     step s = {emitter, end, dt, plan_flight(emitter, dt)};
     emitter->steps++;
     uint64_t due = kd_schedule_open(&emitter->schedule, end);

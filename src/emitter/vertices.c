@@ -26,7 +26,7 @@ static float draw_look(kd_random *random, kd_range range) {
     return (float)kd_random_between(random, range.min, range.max);
 }
 
-int kd_emitter_vertices(const kd_emitter *emitter, kd_particle_vertex *vertices, int room) {
+int kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertices, int room) {
     if (!emitter || !vertices || room < 0)
         return 0;
     const kd_particle_pool *pool = &emitter->pool;
@@ -38,8 +38,8 @@ int kd_emitter_vertices(const kd_emitter *emitter, kd_particle_vertex *vertices,
         float rotation = draw_look(&random, def->rotation);
         float spin = draw_look(&random, def->spin);
         kd_life_key look = look_at(def, pool->age[i] / pool->life[i]);
-        vertices[i] = (kd_particle_vertex){kd_vector_at(pool->position, i), rotation + spin * pool->age[i],
-                                           size * look.size, look.color};
+        vertices[i] = (kd_emitter_vertex){kd_vector_at(pool->position, i), rotation + spin * pool->age[i],
+                                          size * look.size, look.color};
     }
     return count;
 }

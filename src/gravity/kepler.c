@@ -3,8 +3,8 @@
 #include "gravity/kepler.h"
 #include "gravity/kepler_conic.h"
 
-kd_status kd_kepler_step_many(double mu, double dt, size_t count, double *positions, double *velocities,
-                              kd_simd simd) {
+kd_status kd_kepler_step_batch(double mu, double dt, size_t count, double *positions, double *velocities,
+                               kd_simd simd) {
     KD_REQUIRE(mu >= 0 && isfinite(mu), "mu must be finite and at least 0");
     KD_REQUIRE(isfinite(dt), "dt must be finite");
     KD_REQUIRE((unsigned)simd <= KD_SIMD_256, "simd must be one of kd_simd");
@@ -17,5 +17,5 @@ kd_status kd_kepler_step_many(double mu, double dt, size_t count, double *positi
 }
 
 kd_status kd_kepler_step(double mu, double dt, double position[3], double velocity[3]) {
-    return kd_kepler_step_many(mu, dt, 1, position, velocity, KD_SIMD_NONE);
+    return kd_kepler_step_batch(mu, dt, 1, position, velocity, KD_SIMD_NONE);
 }

@@ -1,4 +1,4 @@
-// A conic measured from its pericentre, where no term of Kepler's equation cancels another. That keeps a
+// A conic measured from its periapsis, where no term of Kepler's equation cancels another. That keeps a
 // long step right for a radial orbit, near e = 1, and for a fast flyby that begins far away.
 #pragma once
 
@@ -13,10 +13,10 @@ typedef struct kd_conic {
     double beta; // mu / a
     double h;    // angular momentum for unit mass
     double mu_e; // mu times the eccentricity
-    double q;    // the distance at pericentre
+    double q;    // the distance at periapsis
 } kd_conic;
 
-// In the plane of the orbit, with the pericentre on the x axis.
+// In the plane of the orbit, with the periapsis on the x axis.
 typedef struct kd_planar {
     double x, y, vx, vy;
 } kd_planar;
@@ -26,7 +26,7 @@ double kd_conic_invert(double beta, double g0, double g1);
 
 kd_planar kd_conic_at(const kd_conic *conic, double anomaly);
 
-// Between the universal anomaly and the time since pericentre. Whole periods are dropped.
+// Between the universal anomaly and the time since periapsis. Whole periods are dropped.
 double kd_conic_time(const kd_conic *conic, double anomaly);
 double kd_conic_anomaly(const kd_conic *conic, double time);
 

@@ -42,8 +42,8 @@ kd_status kd_elements_to_state(double mu, const kd_elements *elements, double po
                                double velocity[3]) {
     KD_REQUIRE(elements && position && velocity, "elements, position and velocity must not be NULL");
     KD_REQUIRE(mu > 0 && isfinite(mu), "mu must be finite and above 0");
-    double q = elements->pericentre;
-    KD_REQUIRE(q > 0 && isfinite(q), "pericentre must be finite and above 0");
+    double q = elements->periapsis;
+    KD_REQUIRE(q > 0 && isfinite(q), "periapsis must be finite and above 0");
     KD_REQUIRE(isfinite(elements->inclination) && isfinite(elements->node) && isfinite(elements->argument),
                "inclination, node and argument must be finite");
     kd_planar at;
@@ -79,7 +79,7 @@ kd_status kd_elements_from_state(double mu, const double position[3], const doub
     double e = sqrt(e_cos * e_cos + e_sin * e_sin), tilt = sqrt(spin[0] * spin[0] + spin[1] * spin[1]);
     KD_REQUIRE(isfinite(e), "mu is too small for this state: the eccentricity overflows");
 
-    kd_elements found = {.pericentre = latus / (1 + e), .inclination = kd_atan2(tilt, spin[2])};
+    kd_elements found = {.periapsis = latus / (1 + e), .inclination = kd_atan2(tilt, spin[2])};
     found.node = tilt > 0 ? within_a_turn(kd_atan2(spin[0], -spin[1])) : 0;
     plane axes = plane_of(&found);
     double latitude = kd_atan2(d3_dot(position, axes.ahead), d3_dot(position, axes.node));

@@ -103,7 +103,7 @@ kd_status kd_world_set_angle_limits(kd_world *world, kd_id angle, float min_angl
     return KD_OK;
 }
 
-kd_status kd_world_measure_angle(const kd_world *world, kd_id angle, float *radians) {
+kd_status kd_world_get_angle(const kd_world *world, kd_id angle, float *radians) {
     uint32_t index;
     KD_TRY(kd_find(world, angle, KD_KIND_ANGLE, &index));
     KD_REQUIRE(radians, "radians must not be NULL");

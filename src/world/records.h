@@ -102,7 +102,7 @@ typedef struct kd_settings {
     double time;
     uint64_t steps;
     uint32_t dimensions;
-    float units_per_metre;
+    float units_per_meter;
     kd_vec3 gravity, wind;
     uint32_t substeps, chain_rounds, tethers, sleep;
     float sleep_speed, parting_speed;

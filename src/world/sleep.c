@@ -206,7 +206,7 @@ uint32_t kd_list_joined(kd_world *world, uint32_t particle, uint32_t *joined, bo
 // Counts how long each mover has been slow, and says whether any has been so for long enough.
 static bool time_stillness(kd_world *world) {
     const kd_settings *settings = &world->contents.settings;
-    float reach = settings->sleep_speed * settings->units_per_metre * world->step.dt;
+    float reach = settings->sleep_speed * settings->units_per_meter * world->step.dt;
     float calm_reach = HANGING_SHARE_OF_SPEED * reach;
     bool any = false;
     for (uint32_t mover = 0; mover < world->roster.count; mover++) {

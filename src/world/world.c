@@ -12,7 +12,7 @@ kd_world_def kd_world_default(void) {
                      .contacts = 2048,
                      .bodies = 256,
                      .joints = 64},
-        .units_per_metre = 1,
+        .units_per_meter = 1,
         .gravity = {0, -9.81f, 0},
         .solver = {.substeps = 8, .chain_rounds = 16, .tethers = true},
         .sleep = true,
@@ -24,8 +24,8 @@ kd_world_def kd_world_default(void) {
 static kd_status check_settings(const kd_settings *settings) {
     bool planar = settings->dimensions == 2;
     KD_REQUIRE(planar || settings->dimensions == 3, "def.dimensions must be 2 or 3");
-    KD_REQUIRE(kd_is_within(settings->units_per_metre, 1e-6f, 1e6f),
-               "def.units_per_metre must be from 1e-6 to 1e6");
+    KD_REQUIRE(kd_is_within(settings->units_per_meter, 1e-6f, 1e6f),
+               "def.units_per_meter must be from 1e-6 to 1e6");
     KD_REQUIRE(kd_is_vector(settings->gravity, planar),
                "def.gravity must be finite and within 1e9, with z = 0 in 2D");
     KD_REQUIRE(kd_is_vector(settings->wind, planar),
@@ -44,7 +44,7 @@ bool kd_settings_are_sound(const kd_settings *settings) {
 }
 
 static kd_status read_settings(const kd_world_def *def, kd_settings *settings) {
-    settings->units_per_metre = def->units_per_metre;
+    settings->units_per_meter = def->units_per_meter;
     settings->gravity = def->gravity;
     settings->wind = def->wind;
     settings->substeps = (uint32_t)def->solver.substeps;
@@ -64,7 +64,7 @@ kd_world_def kd_world_get_def(const kd_world *world) {
         .dimensions = (int)settings->dimensions,
         .capacity = world->capacity,
         .host = world->host,
-        .units_per_metre = settings->units_per_metre,
+        .units_per_meter = settings->units_per_meter,
         .gravity = settings->gravity,
         .wind = settings->wind,
         .solver = {.substeps = (int)settings->substeps,
@@ -86,8 +86,8 @@ kd_status kd_world_set_def(kd_world *world, const kd_world_def *def) {
     KD_TRY(read_settings(def, &changed));
     world->contents.settings = changed;
     world->plan.stale |= changed.tethers != old.tethers || changed.substeps != old.substeps ||
-                         changed.units_per_metre != old.units_per_metre;
-    if (changed.units_per_metre != old.units_per_metre) // the skin of solids follows it
+                         changed.units_per_meter != old.units_per_meter;
+    if (changed.units_per_meter != old.units_per_meter) // the skin of solids follows it
         world->roster.stale = world->nearby.sleepers_stale = true;
     if (differ(changed.gravity, old.gravity) || differ(changed.wind, old.wind) || changed.sleep != old.sleep)
         KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))

@@ -162,7 +162,7 @@ TEST(springs_may_stretch_and_vibrate_for_ever) {
 TEST(metres_and_pixels_get_one_verdict) {
     const finding *found =
         expect("stretches",
-               WORLD("1", SOLID "solver: {substeps: 1}\nunits_per_metre: 100\ngravity: [0, -981]\n",
+               WORLD("1", SOLID "solver: {substeps: 1}\nunits_per_meter: 100\ngravity: [0, -981]\n",
                      "{type: cloth, u: [200, 0, 0], v: [0, 0, 200], resolution: [24, 24], pin: [0, 23]}"));
     expect_cure(found, "solver.substeps", "2");
 }

@@ -10,7 +10,7 @@ kd_emitter *make(const kd_emitter_def *def) {
 
 void play(kd_emitter *emitter, int fps, double seconds) {
     for (long frame = lround(seconds * fps); frame > 0; frame--)
-        EXPECT_OK(kd_emitter_update(emitter, 1.0 / fps));
+        EXPECT_OK(kd_emitter_step(emitter, 1.0 / fps));
 }
 
 kd_emitter *played(const kd_emitter_def *def, int fps, double seconds) {

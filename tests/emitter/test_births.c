@@ -22,8 +22,8 @@ TEST(a_path_gets_the_same_even_trail_at_any_frame_rate) {
         kd_emitter *emitter = make(&def);
         for (int frame = 1; frame <= fps; frame++) {
             double t = (double)frame / fps;
-            EXPECT_OK(kd_emitter_move(emitter, (kd_vec3){(float)(200 * (i % 2 ? t : t * t))}));
-            EXPECT_OK(kd_emitter_update(emitter, 1.0 / fps));
+            EXPECT_OK(kd_emitter_move_to(emitter, (kd_vec3){(float)(200 * (i % 2 ? t : t * t))}));
+            EXPECT_OK(kd_emitter_step(emitter, 1.0 / fps));
         }
         kd_particles p = kd_emitter_particles(emitter);
         EXPECT(p.count == 500);
@@ -55,7 +55,7 @@ TEST(a_full_pool_drops_births_and_saves_none_up) {
         def.rate = 100;
         kd_emitter *emitter = played(&def, frame_rates[i], 1);
         EXPECT(kd_emitter_get_stats(emitter).dropped == 90);
-        EXPECT_OK(kd_emitter_update(emitter, 0.505));
+        EXPECT_OK(kd_emitter_step(emitter, 0.505));
         kd_particles p = kd_emitter_particles(emitter);
         for (uint32_t id = 100; id < 110; id++)
             EXPECT_NEAR(p.age[slot_of(p, id)], 1.505 - 0.01 * id, 1e-7);
@@ -80,13 +80,13 @@ TEST(the_same_particles_live_however_time_is_cut) {
         def.seed = (uint64_t)trial;
         def.capacity = trial % 2 ? 1000 : 20 + 20 * trial;
         kd_emitter *whole = make(&def), *cut = make(&def);
-        EXPECT_OK(kd_emitter_move(whole, (kd_vec3){12}));
-        EXPECT_OK(kd_emitter_update(whole, 3));
+        EXPECT_OK(kd_emitter_move_to(whole, (kd_vec3){12}));
+        EXPECT_OK(kd_emitter_step(whole, 3));
         for (double t = 0; t < 3;) {
             double dt = fmin(3 - t, floor(kd_random_between(&random, 0, 100)) / 1024);
             t += dt;
-            EXPECT_OK(kd_emitter_move(cut, (kd_vec3){(float)(4 * t)}));
-            EXPECT_OK(kd_emitter_update(cut, dt));
+            EXPECT_OK(kd_emitter_move_to(cut, (kd_vec3){(float)(4 * t)}));
+            EXPECT_OK(kd_emitter_step(cut, dt));
         }
         kd_particles p = kd_emitter_particles(whole), q = kd_emitter_particles(cut);
         EXPECT(p.count == q.count && p.count > 10);
@@ -108,7 +108,7 @@ TEST(counts_are_right_after_hours) {
     def.rate = 120;
     kd_emitter *emitter = make(&def);
     for (uint64_t frame = 1; frame <= 50000; frame++) {
-        EXPECT_OK(kd_emitter_update(emitter, 1.0 / 60));
+        EXPECT_OK(kd_emitter_step(emitter, 1.0 / 60));
         EXPECT(kd_emitter_get_stats(emitter).born == UINT64_C(120) * 30 * 3600 + 2 * frame);
     }
     kd_emitter_destroy(emitter);
@@ -125,8 +125,8 @@ TEST(enormous_frames_and_rates_take_bounded_time) {
         def.plane_count = i % 2;
         def.max_substep = def.life.max;
         kd_emitter *emitter = make(&def);
-        EXPECT_OK(kd_emitter_move(emitter, (kd_vec3){1e8f}));
-        EXPECT_OK(kd_emitter_update(emitter, 1e8));
+        EXPECT_OK(kd_emitter_move_to(emitter, (kd_vec3){1e8f}));
+        EXPECT_OK(kd_emitter_step(emitter, 1e8));
         kd_emitter_stats stats = final_stats(emitter);
         EXPECT_NEAR((double)(stats.born + stats.dropped), 2e17, 1e11);
     }
@@ -158,7 +158,7 @@ TEST(a_changing_rate_emits_its_integral) {
     for (int frame = 0; frame < 603; frame++) {
         def.rate = 3 * (frame % 3);
         EXPECT_OK(kd_emitter_set_def(emitter, &def));
-        EXPECT_OK(kd_emitter_update(emitter, 1.0 / 60));
+        EXPECT_OK(kd_emitter_step(emitter, 1.0 / 60));
     }
     EXPECT(final_stats(emitter).born == 31); // 30.15, and the first is at 0
 }

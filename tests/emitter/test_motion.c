@@ -97,7 +97,7 @@ TEST(a_force_acts_on_each_particle_from_its_birth) {
         EXPECT_NEAR(p.vz[i], age * age / 2, 1e-5);
     }
     *(float *)def.user = NAN;
-    EXPECT_FAILURE(kd_emitter_update(emitter, 0.1), KD_CODE_NOT_FINITE, "force");
+    EXPECT_FAILURE(kd_emitter_step(emitter, 0.1), KD_CODE_NOT_FINITE, "force");
     EXPECT(final_stats(emitter).alive == 0);
 }
 
@@ -147,7 +147,7 @@ TEST(particles_inherit_the_emitters_velocity) {
     kd_emitter_def def = one_particle((kd_vec3){0}, (kd_vec3){1});
     def.inherit_velocity = 0.5f;
     kd_emitter *emitter = make(&def);
-    EXPECT_OK(kd_emitter_move(emitter, (kd_vec3){2}));
+    EXPECT_OK(kd_emitter_move_to(emitter, (kd_vec3){2}));
     play(emitter, 4, 0.25);
     EXPECT(kd_emitter_particles(emitter).vx[0] == 5);
     kd_emitter_destroy(emitter);
@@ -162,8 +162,8 @@ TEST(vertices_follow_the_keys) {
     def.keys[def.key_count++] = (kd_life_key){0.25f, 1, {1, 0, 0, 1}};
     def.keys[def.key_count++] = (kd_life_key){0.75f, 3, {0, 0, 1, 0}};
     kd_emitter *emitter = played(&def, 60, 2);
-    kd_particle_vertex vertices[90];
-    EXPECT(kd_emitter_vertices(emitter, vertices, 90) == 90);
+    kd_emitter_vertex vertices[90];
+    EXPECT(kd_emitter_get_vertices(emitter, vertices, 90) == 90);
     for (int i = 0; i < 90; i++) {
         double age = kd_emitter_particles(emitter).age[i], blend = fmin(1, fmax(0, 2 * age - 0.5));
         EXPECT_NEAR(vertices[i].position.z, age, 1e-5);

@@ -64,8 +64,8 @@ static void expect_refusals(kd_emitter *emitter, float bad) {
     kd_emitter_def def = kd_emitter_get_def(emitter);
     def.rate = bad;
     EXPECT_FAILURE(kd_emitter_set_def(emitter, &def), KD_CODE_INVALID, "rate");
-    EXPECT_FAILURE(kd_emitter_update(emitter, bad), KD_CODE_INVALID, "dt");
-    EXPECT_FAILURE(kd_emitter_move(emitter, (kd_vec3){bad}), KD_CODE_INVALID, "position");
+    EXPECT_FAILURE(kd_emitter_step(emitter, bad), KD_CODE_INVALID, "dt");
+    EXPECT_FAILURE(kd_emitter_move_to(emitter, (kd_vec3){bad}), KD_CODE_INVALID, "position");
     EXPECT_FAILURE(kd_emitter_teleport(emitter, (kd_vec3){bad}), KD_CODE_INVALID, "position");
 }
 
@@ -73,8 +73,8 @@ TEST(a_zero_dt_and_bad_input_change_no_bit) {
     for (int i = 0; i < 4; i++) {
         kd_emitter_def def = variant(i);
         kd_emitter *emitter = played(&def, 30, 0.5), *untouched = played(&def, 30, 0.5);
-        EXPECT_OK(kd_emitter_update(emitter, 0));
-        EXPECT_FAILURE(kd_emitter_update(emitter, -1e-9), KD_CODE_INVALID, "dt");
+        EXPECT_OK(kd_emitter_step(emitter, 0));
+        EXPECT_FAILURE(kd_emitter_step(emitter, -1e-9), KD_CODE_INVALID, "dt");
         EXPECT_FAILURE(kd_emitter_burst(emitter, -1), KD_CODE_INVALID, "count");
         expect_refusals(emitter, NAN);
         expect_refusals(emitter, INFINITY);

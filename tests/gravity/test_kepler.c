@@ -130,14 +130,14 @@ TEST(a_batch_has_the_bits_of_single_steps_at_every_width) {
         EXPECT_OK(kd_kepler_step(1, 0.3, single[0] + 3 * i, single[1] + 3 * i));
     for (int host = 0; host < TEST_HOST_COUNT; host++) {
         memcpy(batch, start, sizeof start);
-        EXPECT_OK(kd_kepler_step_many(1, 0.3, COUNT, batch[0], batch[1], test_host(host).simd));
+        EXPECT_OK(kd_kepler_step_batch(1, 0.3, COUNT, batch[0], batch[1], test_host(host).simd));
         EXPECT(same_bits(batch, single, sizeof batch));
     }
 }
 
 TEST(a_refused_step_changes_nothing) {
     double x[6] = {1, 0, 0, 0, 0, 0}, v[6] = {0, 100, 0, 0, 1, 0};
-    EXPECT_FAILURE(kd_kepler_step_many(1, 1, 2, x, v, KD_SIMD_BEST), KD_CODE_INVALID, "centre");
+    EXPECT_FAILURE(kd_kepler_step_batch(1, 1, 2, x, v, KD_SIMD_BEST), KD_CODE_INVALID, "centre");
     EXPECT_FAILURE(kd_kepler_step(-1, 1, x, v), KD_CODE_INVALID, "mu");
     EXPECT_FAILURE(kd_kepler_step(1, NAN, x, v), KD_CODE_INVALID, "dt");
     EXPECT_FAILURE(kd_kepler_step(1, 1, x, NULL), KD_CODE_INVALID, "NULL");
@@ -159,7 +159,7 @@ static void expect_round_trip(kd_elements given) {
     EXPECT_OK(kd_elements_from_state(2.5, x, v, &found));
     EXPECT_OK(kd_elements_to_state(2.5, &found, x_again, v_again));
     EXPECT(apart(x, x_again) < 2e-14 * length(x) && apart(v, v_again) < 2e-14 * length(v));
-    EXPECT_NEAR(found.pericentre, given.pericentre, 2e-14);
+    EXPECT_NEAR(found.periapsis, given.periapsis, 2e-14);
     EXPECT_NEAR(found.eccentricity, given.eccentricity, 4e-15 * (1 + given.eccentricity));
     EXPECT_NEAR(found.inclination, given.inclination, 4e-15);
     bool flat = given.inclination == 0 || given.inclination == PI;
@@ -203,9 +203,9 @@ TEST(anomalies_obey_keplers_equation) {
 
 TEST(impossible_elements_are_refused) {
     double x[3] = {1, 0, 0}, v[3] = {2, 0, 0};
-    kd_elements orbit = {.pericentre = 1, .eccentricity = 2, .true_anomaly = 2.2};
+    kd_elements orbit = {.periapsis = 1, .eccentricity = 2, .true_anomaly = 2.2};
     EXPECT_FAILURE(kd_elements_to_state(1, &orbit, x, v), KD_CODE_INVALID, "asymptotes");
-    EXPECT_FAILURE(kd_elements_to_state(1, &(kd_elements){0}, x, v), KD_CODE_INVALID, "pericentre");
+    EXPECT_FAILURE(kd_elements_to_state(1, &(kd_elements){0}, x, v), KD_CODE_INVALID, "periapsis");
     EXPECT_FAILURE(kd_elements_from_state(1, x, v, &orbit), KD_CODE_INVALID, "radial");
     EXPECT_FAILURE(kd_true_anomaly(-1, 0, x), KD_CODE_INVALID, "eccentricity");
 }

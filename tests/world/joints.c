@@ -22,7 +22,7 @@ kd_id add_joint(kd_world *world, kd_joint_def def) {
 
 kd_joint_state state_of(const kd_world *world, kd_id joint) {
     kd_joint_state state;
-    EXPECT_OK(kd_world_measure_joint(world, joint, &state));
+    EXPECT_OK(kd_world_get_joint_state(world, joint, &state));
     return state;
 }
 

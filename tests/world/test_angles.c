@@ -23,7 +23,7 @@ static kd_id add_angle(kd_world *world, kd_angle_def def) {
 
 static float measure(const kd_world *world, kd_id angle) {
     float radians;
-    EXPECT_OK(kd_world_measure_angle(world, angle, &radians));
+    EXPECT_OK(kd_world_get_angle(world, angle, &radians));
     return radians;
 }
 

@@ -13,8 +13,8 @@ static void expect_mass(kd_body_def def, double area, double x, double y, double
     def.density = 3;
     kd_mass_properties got = mass_of(world, add_body(world, def));
     EXPECT_NEAR(got.mass, 3 * area, 1e-6 * area);
-    EXPECT_NEAR(got.local_centre.x, x, 1e-6 * (1 + fabs(x)));
-    EXPECT_NEAR(got.local_centre.y, y, 1e-6);
+    EXPECT_NEAR(got.local_center.x, x, 1e-6 * (1 + fabs(x)));
+    EXPECT_NEAR(got.local_center.y, y, 1e-6);
     EXPECT_NEAR(got.inertia[2].z, 3 * inertia, 1e-6 * inertia);
     kd_world_destroy(world);
 }
@@ -63,7 +63,7 @@ TEST(a_rounded_concave_outline_weighs_what_a_grid_of_samples_does) {
     kd_world *world = make_world(def_in(2));
     kd_mass_properties got = mass_of(world, add_body(world, body_def(shape, 0, 0)));
     EXPECT_NEAR(got.mass, 3 + 4 + 5 * KD_PI / 16 - 0.25, 1e-5);
-    EXPECT_NEAR(got.local_centre.x, first / area, 1e-3);
+    EXPECT_NEAR(got.local_center.x, first / area, 1e-3);
     EXPECT_NEAR(got.inertia[2].z, square - 2 * first * first / area, 0.01);
     kd_world_destroy(world);
 }
@@ -131,7 +131,7 @@ TEST(free_flight_keeps_momentum_and_spin_and_counts_every_turn) {
     kd_motion end = motion_of(world, id);
     EXPECT(end.velocity.x == 0.5f && end.velocity.y == 0 && end.spin.z == 50);
     EXPECT_NEAR(end.angle, 3000, 1e-3);
-    EXPECT_NEAR(mass_of(world, id).centre.x, 33, 1e-4);
+    EXPECT_NEAR(mass_of(world, id).center.x, 33, 1e-4);
     EXPECT_NEAR(end.position.x, 33 - (2 * cos(3000.0) - sin(3000.0)), 2e-3);
     EXPECT_NEAR(v3_length(v3_sub(point_on(world, id, 0, 0), end.position)), 0, 1e-5);
     kd_vec3 local;

@@ -126,9 +126,9 @@ TEST(fast_spinning_bodies_that_knock_each_other_stay_in_a_pen) {
         for (int step = 0; step < 40; step++) {
             run_for(world, DT);
             for (int i = 0; i < 5; i++)
-                EXPECT_THAT(v3_largest(mass_of(world, bodies[i]).centre) < 2,
+                EXPECT_THAT(v3_largest(mass_of(world, bodies[i]).center) < 2,
                             "trial %d: body %d is %g out at step %d", trial, i,
-                            v3_largest(mass_of(world, bodies[i]).centre) - 2, step);
+                            v3_largest(mass_of(world, bodies[i]).center) - 2, step);
         }
         kd_world_destroy(world);
     }
@@ -175,7 +175,7 @@ TEST(a_heavy_body_does_not_squeeze_a_light_one_through_a_chain) {
         def.velocity.y = -20;
         add_body(world, def);
         run_for(world, 2);
-        EXPECT_THAT(mass_of(world, light).centre.y > 0, "shape %d went through", kind);
+        EXPECT_THAT(mass_of(world, light).center.y > 0, "shape %d went through", kind);
         kd_world_destroy(world);
     }
 }

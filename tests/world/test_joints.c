@@ -219,7 +219,7 @@ static kd_vec3 momenta_of(const kd_world *world, const kd_id pair[2]) {
     for (int i = 0; i < 2; i++) {
         kd_motion motion = motion_of(world, pair[i]);
         kd_mass_properties mass = mass_of(world, pair[i]);
-        sum = v3_add_scaled(sum, mass.mass, v3_add(motion.velocity, v3_cross(mass.centre, motion.velocity)));
+        sum = v3_add_scaled(sum, mass.mass, v3_add(motion.velocity, v3_cross(mass.center, motion.velocity)));
         sum.z += mass.inertia[2].z * motion.spin.z;
     }
     return sum;

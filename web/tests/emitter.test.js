@@ -21,7 +21,7 @@ test("particles lie on their parabolas at any frame rate", () => {
   for (const rate of [2, 32, 128]) {
     const emitter = kd.emitter(fountain);
     assert.equal(emitter.vertices.length, 0);
-    for (let frame = 0; frame < rate / 2; frame++) emitter.update(1 / rate);
+    for (let frame = 0; frame < rate / 2; frame++) emitter.step(1 / rate);
     assertParabolas(emitter);
     assert.equal(emitter.getStats().born, 50);
   }
@@ -29,7 +29,7 @@ test("particles lie on their parabolas at any frame rate", () => {
 
 test("views stay right when memory grows, and throw once their owner is gone", () => {
   const emitter = kd.emitter(fountain);
-  emitter.update(0.5);
+  emitter.step(0.5);
   const { x } = emitter;
   const before = x.array;
   kd.emitter({ capacity: 500_000 }).destroy();
@@ -40,7 +40,7 @@ test("views stay right when memory grows, and throw once their owner is gone", (
   emitter.destroy();
   refuses(() => x.array, /destroyed/);
   refuses(() => emitter.vertices.array, /destroyed/);
-  refuses(() => emitter.update(1), /destroyed/);
+  refuses(() => emitter.step(1), /destroyed/);
 });
 
 test("a def is changed in part, and comes back as it was given", () => {
@@ -51,7 +51,7 @@ test("a def is changed in part, and comes back as it was given", () => {
   assert.deepEqual([def.source, def.seed, def.bursts], ["cone", 2 ** 53 - 1, bursts]);
   assert.deepEqual(def.life, { min: 1, max: 2 });
   emitter.setDef(def);
-  emitter.update(0.5);
+  emitter.step(0.5);
   assert.equal(emitter.count, 7);
 });
 
@@ -78,7 +78,7 @@ test("running out of memory is an error, and the library carries on", () => {
   for (const capacity of [50_000_000, 97_612_900, 1e9])
     refuses(() => kd.emitter({ capacity }), /memory/, "outOfMemory");
   const emitter = kd.emitter(fountain);
-  emitter.update(0.5);
+  emitter.step(0.5);
   assertParabolas(emitter);
 });
 

@@ -93,7 +93,7 @@ test("a motor turns a hinge, which carries an anchor round", () => {
   const mark = world.addParticle({ position: at(1, 0) });
   world.attach(mark, wheel);
   run(world, 60);
-  near(world.measureJoint(hinge).position, Math.PI / 2, 0.01);
+  near(world.getJointState(hinge).position, Math.PI / 2, 0.01);
   near(world.getMotion(mark).position.y, 1, 0.01);
 });
 
@@ -102,7 +102,7 @@ test("constraints measure what they were built on", () => {
   const corners = [at(0, 0, 0), at(1, 0, 0), at(0, 1, 0), at(0, 0, 1)];
   const particles = corners.map((position) => world.addParticle({ position }));
   const [a, b, c, d] = particles;
-  near(world.measureAngle(world.addAngle({ a: b, b: a, c })), Math.PI / 2);
+  near(world.getAngle(world.addAngle({ a: b, b: a, c })), Math.PI / 2);
   near(world.getVolume(world.addVolume({ particles, indices: [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3] })), 1 / 6);
   assert.equal(world.kind(world.addBend({ a, b, c, d })), "bend");
   assert.equal(world.kind(world.addCluster({ particles })), "cluster");

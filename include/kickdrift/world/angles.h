@@ -38,7 +38,7 @@ KD_API kd_status kd_world_add_angle(kd_world *world, const kd_angle_def *def, kd
 KD_API kd_status kd_world_set_angle_limits(kd_world *world, kd_id angle, float min_angle, float max_angle);
 
 /// The present angle. A signed one is given within half a turn of the middle of its limits.
-KD_API kd_status kd_world_measure_angle(const kd_world *world, kd_id angle, float *radians);
+KD_API kd_status kd_world_get_angle(const kd_world *world, kd_id angle, float *radians);
 
 KD_END_API
 

@@ -65,8 +65,8 @@ KD_API kd_status kd_world_add_body(kd_world *world, const kd_body_def *def, kd_i
 /// kd_world_set_mass scales the inertia with the mass.
 typedef struct kd_mass_properties {
     float mass;
-    kd_vec3 centre;       ///< In the world.
-    kd_vec3 local_centre; ///< In the body's frame.
+    kd_vec3 center;       ///< In the world.
+    kd_vec3 local_center; ///< In the body's frame.
     kd_vec3 inertia[3]; ///< The rows of the tensor about the centre, in that frame. In 2D only [2].z is set.
 } kd_mass_properties;
 

@@ -1,6 +1,6 @@
 // The world itself: making it, stepping it, and reading what happened.
 //
-// Units are metres, kilograms, seconds and radians, unless `units_per_metre` says otherwise. In a 2D world
+// Units are metres, kilograms, seconds and radians, unless `units_per_meter` says otherwise. In a 2D world
 // every z is 0. No number may exceed 1e9 in size. A call that fails changes nothing.
 #ifndef KICKDRIFT_WORLD_CORE_H
 #define KICKDRIFT_WORLD_CORE_H
@@ -84,7 +84,7 @@ typedef struct kd_world_def {
 
     /// How many of your units make a metre: about 100 if you work in pixels. It scales the tolerances of
     /// contact and the two speeds below, and nothing else. Default 1.
-    float units_per_metre;
+    float units_per_meter;
 
     kd_vec3 gravity; ///< Default (0, -9.81, 0).
     kd_vec3 wind;    ///< The velocity of the air, which is felt only by what has drag.

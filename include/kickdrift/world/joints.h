@@ -70,7 +70,7 @@ KD_API kd_joint_def kd_joint_default(kd_joint_type type);
 /// The joint goes when either body does.
 KD_API kd_status kd_world_add_joint(kd_world *world, const kd_joint_def *def, kd_id *joint);
 
-KD_API kd_status kd_world_measure_joint(const kd_world *world, kd_id joint, kd_joint_state *state);
+KD_API kd_status kd_world_get_joint_state(const kd_world *world, kd_id joint, kd_joint_state *state);
 
 /// KD_AS_BUILT is the present position. Equal limits lock the joint.
 KD_API kd_status kd_world_set_joint_limits(kd_world *world, kd_id joint, float min, float max);

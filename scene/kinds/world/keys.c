@@ -122,7 +122,7 @@ const key world_key_list[] = {
      .doc = "Things sleep after half a second below this, in m/s."},
     {KEY_IN(world_keys, def, parting_speed, KEY_FLOAT), .range = AT_LEAST(0),
      .doc = "Things that start overlapping part no faster than this, in m/s."},
-    {KEY_IN(world_keys, def, units_per_metre, KEY_FLOAT), .range = ABOVE(0),
+    {KEY_IN(world_keys, def, units_per_meter, KEY_FLOAT), .range = ABOVE(0),
      .doc = "Scales the tolerances of contact and those two speeds; about 100 for pixels."},
     {KEY(world_keys, view, KEY_MAP), .table = &view_table, .doc = "What a picture shows."},
     {0},

@@ -18,7 +18,7 @@ kd_collider_def kd_collider_default(void) {
 static void wake_if_near(kd_world *world, uint32_t index, kd_box bounds, const uint32_t ends[2],
                          float radius) {
     const kd_particle *a = kd_particle_at(world, ends[0]), *b = kd_particle_at(world, ends[1]);
-    float reach = radius + WAKING_REACH * world->contents.settings.units_per_metre;
+    float reach = radius + WAKING_REACH * world->contents.settings.units_per_meter;
     kd_box box = kd_box_between(kd_place_round(a->position), kd_place_round(b->position));
     if (!kd_boxes_meet(kd_box_grown(box, reach), bounds))
         return;

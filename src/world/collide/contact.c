@@ -96,7 +96,7 @@ void kd_press(kd_step *step, kd_contact *contact, const kd_clash *hit, float rad
 // The push left them with whatever speed it took to undo the overlap. This may take that back, but no more.
 static void rebound(kd_world *world, const kd_contact *contact, float mass) {
     kd_step *step = &world->step;
-    bool bounces = contact->speed > KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
+    bool bounces = contact->speed > KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_meter;
     kd_vec3 velocity = v3_sub(relative(contact, step->velocity), contact->carry);
     float wanted = bounces ? contact->material.restitution * contact->speed : 0;
     float outward = kd_maxf(wanted - v3_dot(velocity, contact->normal), -contact->push / (mass * step->h));

@@ -214,7 +214,7 @@ static kd_status prepare_contacts(kd_world *world, void *self) {
     kd_box *reach = KD_TAKE(&step->memory, kd_box, count);
     all->strayed = KD_TAKE(&step->memory, bool, count);
     all->easing = (kd_easing){.shifts = KD_TAKE(&step->memory, kd_vec3, count),
-                              .most = settings->parting_speed * settings->units_per_metre * step->h};
+                              .most = settings->parting_speed * settings->units_per_meter * step->h};
     if (step->memory.failed)
         return kd_out_of_memory();
     for (uint32_t mover = 0; mover < count; mover++)

@@ -6,7 +6,7 @@
 
 // Nothing is thinner than this, so it is always clear which side of a thin wall a thing is on.
 static inline float kd_skin(const kd_world *world) {
-    return 0.002f * world->contents.settings.units_per_metre;
+    return 0.002f * world->contents.settings.units_per_meter;
 }
 
 // An overlap below this is the ordinary sinking of a substep.

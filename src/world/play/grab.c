@@ -182,7 +182,7 @@ static grip grip_on(const kd_world *world, const kd_grab *grab, kd_vec3 place, k
     const kd_step *step = &world->step;
     uint32_t mover = world->roster.mover_of[grab->particle];
     float h = step->h, heft = kd_maxf(grab->mass * step->shift[mover].w, 1);
-    float strength = grab->strength * world->contents.settings.units_per_metre,
+    float strength = grab->strength * world->contents.settings.units_per_meter,
           most = heft * strength * h * h;
     float damper = kd_minf(2 * heft * GRIP_RATE * h, 1),
           spring = kd_minf(heft * GRIP_RATE * h * GRIP_RATE * h, 1);

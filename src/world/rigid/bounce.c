@@ -118,7 +118,7 @@ void kd_bounce_bodies(kd_world *world, kd_bounces *bounces) {
         *kick = (kd_twist){v2_sub(now.velocity, kick->velocity), now.spin - kick->spin};
         bounces->struck_in[i] = 0;
     }
-    float least_speed = KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
+    float least_speed = KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_meter;
     bool any = true;
     for (uint32_t round = 1; round <= MOST_ROUNDS && any; round++) {
         any = false;

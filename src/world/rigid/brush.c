@@ -205,7 +205,7 @@ static float settle(kd_world *world, kd_coupling *all, kd_brush *brush) {
 
     // What was put down overlapping parts no faster than the settings allow.
     const kd_settings *settings = &world->contents.settings;
-    float most = settings->parting_speed * settings->units_per_metre * step->h + 2 * way.approach.slop;
+    float most = settings->parting_speed * settings->units_per_meter * step->h + 2 * way.approach.slop;
     if (all->bearers[brush->state].ballast > 0) // part of the push then stays with the body as speed
         most = kd_minf(most, KD_DEEP * kd_skin(world));
     hit.depth -= kd_maxf(-at_first.distance - most, 0);
@@ -241,7 +241,7 @@ void kd_solve_brushes(kd_world *world, kd_coupling *all) {
 // The push left them with whatever speed it took to undo the overlap. This may take that back, but no more.
 void kd_relax_brushes(kd_world *world, kd_coupling *all) {
     kd_step *step = &world->step;
-    float least_bouncing = KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
+    float least_bouncing = KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_meter;
     for (uint32_t i = 0; i < all->brushes.count; i++) {
         kd_brush *brush = &all->brushes.items[i];
         if (brush->push > 0) {

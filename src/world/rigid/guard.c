@@ -144,7 +144,7 @@ static void deal_blow(kd_world *world, uint32_t state, const blow *hit) {
     kd_vec2 arm = v2_add(kd_figure_gap(wall, body), v2_sub(own->shift, carrier->shift));
     kd_vec2 carry = v2_add_scaled(carrier->velocity, carrier->spin, v2_left(arm));
     float speed = kd_maxf(v2_dot(normal, v2_sub(carry, own->velocity)), 0);
-    bool bounces = speed > KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_metre;
+    bool bounces = speed > KD_LEAST_BOUNCING_SPEED * world->contents.settings.units_per_meter;
     float restitution = bounces ? kd_mix_materials(wall->material, body->material).restitution : 0;
     own->shift = v2_add_scaled(own->shift, hit->depth, normal);
     own->velocity = v2_add_scaled(own->velocity, (1 + restitution) * speed, normal);

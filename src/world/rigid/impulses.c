@@ -55,8 +55,8 @@ static void make_pass(const kd_world *world, kd_impulse_solver *solver, kd_range
     kd_impulse_run run = {.states = solver->rigid->states,
                           .softness = kd_softness_of(RADIANS_A_SUBSTEP / h, DAMPING_RATIO, h),
                           .per_h = 1 / h,
-                          .letting_go_speed = KD_LEAST_BOUNCING_SPEED * settings->units_per_metre,
-                          .parting_speed = settings->parting_speed * settings->units_per_metre};
+                          .letting_go_speed = KD_LEAST_BOUNCING_SPEED * settings->units_per_meter,
+                          .parting_speed = settings->parting_speed * settings->units_per_meter};
     visit_bodies(world, solver, kernels_of(world)->open_account);
     for (int colour = 0; first[colour] < solver->colouring.batch_count; colour++) {
         uint32_t count = first[colour + 1] - first[colour];

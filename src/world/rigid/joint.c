@@ -143,7 +143,7 @@ kd_status kd_world_add_joint(kd_world *world, const kd_joint_def *def, kd_id *jo
     return KD_OK;
 }
 
-kd_status kd_world_measure_joint(const kd_world *world, kd_id joint, kd_joint_state *state) {
+kd_status kd_world_get_joint_state(const kd_world *world, kd_id joint, kd_joint_state *state) {
     uint32_t index;
     KD_TRY(kd_find(world, joint, KD_KIND_JOINT, &index));
     KD_REQUIRE(state, "state must not be NULL");

@@ -82,7 +82,7 @@ void kd_aim_row(const kd_world *world, const kd_linkages *all, kd_row *row, bool
     const kd_joint *joint = kd_joint_at(world, all->joints.items[row->joint].index);
     const kd_limb *limbs = all->limbs.items;
     bool angular = row->gauge.type == KD_GAUGE_ANGLE;
-    float unit = angular ? 1 : world->contents.settings.units_per_metre;
+    float unit = angular ? 1 : world->contents.settings.units_per_meter;
     aim with = {joint, world->step.h, relaxing ? 0 : MENDING_SPEED * unit};
 
     // Leverage is left out of the trace, or a small body on a long arm would hang loosely.

@@ -260,7 +260,7 @@ void kd_solve_section(const kd_world *world, const kd_linkages *all, const kd_se
         if (row->held)
             set_impulse(&with, row, row->impulse <= row->low ? row->low : row->high);
     }
-    take_rounds(&with, CURVING_TOLERANCE * world->contents.settings.units_per_metre);
+    take_rounds(&with, CURVING_TOLERANCE * world->contents.settings.units_per_meter);
     if (relaxing)
         tally(&with);
     store_limbs(&with);

@@ -81,7 +81,7 @@ kd_status kd_plan_parting(kd_world *world, kd_impulse_batch *batches, uint32_t c
                           kd_parting *parting) {
     kd_step *step = &world->step;
     const kd_settings *settings = &world->contents.settings;
-    float tolerance = LEFT_TO_THE_SPRING * settings->units_per_metre;
+    float tolerance = LEFT_TO_THE_SPRING * settings->units_per_meter;
     demand_list demands = {0};
     for (kd_impulse_batch *batch = batches; batch < batches + count; batch++) {
         if (!KD_ROOM(&step->memory, demands, 2 * (size_t)KD_BATCH))
@@ -103,7 +103,7 @@ kd_status kd_plan_parting(kd_world *world, kd_impulse_batch *batches, uint32_t c
     parting->slides = KD_TAKE(&step->memory, kd_vec2, step->rigid.state_count);
     if (!parting->slides)
         return kd_out_of_memory();
-    float farthest = settings->parting_speed * settings->units_per_metre * step->dt;
+    float farthest = settings->parting_speed * settings->units_per_meter * step->dt;
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (uint32_t i = 0; i < demands.count; i++)
             meet_demand(step->rigid.mobility, demands.items[i], farthest, parting->slides);

@@ -12,8 +12,8 @@ kd_status kd_world_get_mass_properties(const kd_world *world, kd_id body, kd_mas
     KD_TRY(kd_find(world, body, KD_KIND_BODY, &index));
     KD_REQUIRE(properties, "properties must not be NULL");
     *properties = (kd_mass_properties){.mass = kd_core_of(world, index)->mass,
-                                       .centre = kd_place_round(kd_core_of(world, index)->position),
-                                       .local_centre = v3_of(kd_body_at(world, index)->centre),
+                                       .center = kd_place_round(kd_core_of(world, index)->position),
+                                       .local_center = v3_of(kd_body_at(world, index)->centre),
                                        .inertia[2].z = kd_body_at(world, index)->inertia};
     return KD_OK;
 }

@@ -71,7 +71,7 @@ static kd_bearing make_bearing(const kd_world *world, const kd_chain_node *node,
         .least_distance = at.distance < -slop ? at.distance : DEPTH_KEPT * kd_minf(at.distance, 0),
         .give = GIVE * (step->shift[a].w + step->shift[b].w),
         .friction = friction,
-        .slide = step->h * fmax(v3_length(sliding), CREEP * world->contents.settings.units_per_metre),
+        .slide = step->h * fmax(v3_length(sliding), CREEP * world->contents.settings.units_per_meter),
         .grip = friction * on.borne,
         .active = on.borne > 0 || (step->substep == 0 && at.distance < slop / 16)};
     kd_vec3 travel = v3_lerp(free_travel(step, a), free_travel(step, b), along);

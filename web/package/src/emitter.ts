@@ -8,7 +8,7 @@ import { ArrayView } from "./runtime/view.js";
 
 /** Particle effects that look the same at any frame rate. */
 export class Emitter extends Resource {
-  /** The living particles, one item each. Their order changes from one update to the next. */
+  /** The living particles, one item each. Their order changes from one step to the next. */
   readonly x = this.#column("x");
   readonly y = this.#column("y");
   readonly z = this.#column("z");
@@ -46,9 +46,9 @@ export class Emitter extends Resource {
 
   #fillVertices(): { address: number; length: number } {
     const { count } = this;
-    const size = sizeOf("kd_particle_vertex");
+    const size = sizeOf("kd_emitter_vertex");
     this.#vertices ||= this.rt.malloc(this.getDef().capacity * size);
-    if (!this.#verticesAreFresh) this.rt.c.kd_emitter_vertices(this.address, this.#vertices, count);
+    if (!this.#verticesAreFresh) this.rt.c.kd_emitter_get_vertices(this.address, this.#vertices, count);
     this.#verticesAreFresh = true;
     return { address: this.#vertices, length: (count * size) / Float32Array.BYTES_PER_ELEMENT };
   }
@@ -64,14 +64,14 @@ export class Emitter extends Resource {
   }
 
   /** Advances by dt seconds. */
-  update(dt: number): void {
-    this.#change(() => this.rt.c.kd_emitter_update(this.address, number(dt, "dt")));
+  step(dt: number): void {
+    this.#change(() => this.rt.c.kd_emitter_step(this.address, number(dt, "dt")));
   }
 
-  /** During the next update the emitter travels to `position` at a steady speed. */
-  move(position: Vec3Like): void {
+  /** During the next step the emitter travels to `position` at a steady speed. */
+  moveTo(position: Vec3Like): void {
     const { rt, address } = this;
-    rt.run(() => rt.c.kd_emitter_move(address, rt.put("kd_vec3", position, "position")));
+    rt.run(() => rt.c.kd_emitter_move_to(address, rt.put("kd_vec3", position, "position")));
   }
 
   /** Puts the emitter there now, with no trail. */

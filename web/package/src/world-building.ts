@@ -63,9 +63,9 @@ export function constraints(rt: Runtime, world: WorldHandle) {
     },
     getTension: (link) => world.ask("float", c.kd_world_get_tension, link),
     linkBetween: (a, b) => Number(c.kd_world_link_between(world.address, uint64(a, "a"), uint64(b, "b"))),
-    measureAngle: (angle) => world.ask("float", c.kd_world_measure_angle, angle),
+    getAngle: (angle) => world.ask("float", c.kd_world_get_angle, angle),
     setAngleLimits: (id, min, max) => world.act(c.kd_world_set_angle_limits, id, () => limits(min, max)),
-    measureJoint: (joint) => world.ask("kd_joint_state", c.kd_world_measure_joint, joint),
+    getJointState: (joint) => world.ask("kd_joint_state", c.kd_world_get_joint_state, joint),
     setJointLimits: (id, min, max) => world.act(c.kd_world_set_joint_limits, id, () => limits(min, max)),
     setJointMotor: (joint, motor) =>
       world.act(c.kd_world_set_joint_motor, joint, () => [rt.put("kd_motor", motor, "motor")]),

@@ -22,7 +22,7 @@ export interface WorldSettings {
   sleepSpeed?: number;
   partingSpeed?: number;
   /** About 100 if you work in pixels. Default 1. */
-  unitsPerMetre?: number;
+  unitsPerMeter?: number;
 }
 
 export interface WorldOptions extends WorldSettings {

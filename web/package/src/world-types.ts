@@ -107,9 +107,9 @@ export interface World {
   getTension(link: Id): number;
   /** A link that joins two particles, or 0. */
   linkBetween(a: Id, b: Id): Id;
-  measureAngle(angle: Id): number;
+  getAngle(angle: Id): number;
   setAngleLimits(angle: Id, min: number, max: number): void;
-  measureJoint(joint: Id): result.JointState;
+  getJointState(joint: Id): result.JointState;
   setJointLimits(joint: Id, min: number, max: number): void;
   setJointMotor(joint: Id, motor: def.Motor): void;
   getVolume(id: Id): number;

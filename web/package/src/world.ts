@@ -19,8 +19,8 @@ function core(rt: Runtime, world: WorldHandle) {
     step: (dt) => rt.check(c.kd_world_step(world.address, number(dt, "dt"))),
     settings() {
       const def = rt.returned("kd_world_def", presentDef);
-      const { gravity, wind, solver, sleep, sleepSpeed, partingSpeed, unitsPerMetre } = def;
-      return { gravity, wind, solver, sleep, sleepSpeed, partingSpeed, unitsPerMetre };
+      const { gravity, wind, solver, sleep, sleepSpeed, partingSpeed, unitsPerMeter } = def;
+      return { gravity, wind, solver, sleep, sleepSpeed, partingSpeed, unitsPerMeter };
     },
     configure(settings) {
       const fixed = fixedSettings.find((key) => key in object(settings, "settings"));
