@@ -63,15 +63,10 @@ static figure figure_of(const gallery *wall) {
     return (figure){.panels = wall->panels, .panel_count = wall->panel_count, .columns = 1};
 }
 
-static const char *panel_title(diagnosis *result, const finding *found) {
-    const char *headline = finding_headline(result, found), *title = found->exhibit.title;
-    return title ? diagnosis_text(result, "%s (%s)", title, headline) : headline;
-}
-
 void diagnosis_write_svg(diagnosis *result, captions words, FILE *file) {
     gallery wall = {result, words.time_axis};
-    for (size_t i = 0; i < result->finding_count; i++)
-        hang(&wall, &result->findings[i].exhibit, panel_title(result, &result->findings[i]));
+    for (const finding *found = result->findings; found < result->findings + result->finding_count; found++)
+        hang(&wall, &found->exhibit, finding_headline(result, found, found->exhibit.title));
     if (wall.panel_count == 0)
         hang(&wall, &result->overview, result->overview.title);
     figure drawn = figure_of(&wall);
@@ -93,12 +88,12 @@ static void write_exhibit(diagnosis *result, const exhibit *shown, const char *t
 }
 
 static void write_finding(diagnosis *result, const finding *found, FILE *file) {
-    html_heading(file, finding_headline(result, found));
+    html_heading(file, finding_headline(result, found, NULL));
     html_paragraph(file, found->evidence);
     html_paragraph(file, diagnosis_text(result, "Fix: %s", found->fix));
     const char *flags = finding_flags(result, found);
     if (flags)
-        html_paragraph(file, diagnosis_text(result, "Add: %s", flags));
+        html_paragraph(file, diagnosis_text(result, "Flags: %s", flags));
 }
 
 void diagnosis_write_html(diagnosis *result, captions words, FILE *file) {

@@ -8,8 +8,8 @@
 // "2 faults found", or that the motion is healthy, or too short to judge.
 const char *verdict_text(diagnosis *result);
 
-// "explodes: ball in drop.csv"
-const char *finding_headline(diagnosis *result, const finding *found);
+// "explodes: ball in drop.csv", or with `lead` in place of the code unless that is NULL.
+const char *finding_headline(diagnosis *result, const finding *found, const char *lead);
 
 // The changes as flags that a shell reads back exactly; NULL if there are none.
 const char *finding_flags(diagnosis *result, const finding *found);

@@ -16,11 +16,11 @@ const char *verdict_text(diagnosis *result) {
     return result->judged ? "Healthy: no fault found" : "Too short to judge: no verdict";
 }
 
-const char *finding_headline(diagnosis *result, const finding *found) {
-    const char *code = fault_code(found->fault);
+const char *finding_headline(diagnosis *result, const finding *found, const char *lead) {
+    lead = lead ? lead : fault_code(found->fault);
     if (found->subject && *found->subject)
-        return diagnosis_text(result, "%s: %s in %s", code, found->subject, found->source);
-    return diagnosis_text(result, "%s: %s", code, found->source);
+        return diagnosis_text(result, "%s: %s in %s", lead, found->subject, found->source);
+    return diagnosis_text(result, "%s: %s", lead, found->source);
 }
 
 static const char *shell_quoted(diagnosis *result, const char *word) {
@@ -56,12 +56,12 @@ static int print_label(FILE *file, const char *label) {
 }
 
 static void print_finding(diagnosis *result, const finding *found, FILE *file) {
-    print_line(file, STYLE_RED, finding_headline(result, found));
+    print_line(file, STYLE_RED, finding_headline(result, found, NULL));
     terminal_write_wrapped(file, print_label(file, ""), found->evidence);
     terminal_write_wrapped(file, print_label(file, "Fix: "), found->fix);
     const char *flags = finding_flags(result, found);
     if (flags) { // on one line however long, so that it can be pasted
-        print_label(file, "Add: ");
+        print_label(file, "Flags: ");
         print_line(file, STYLE_PLAIN, flags);
     }
     fputc('\n', file);

@@ -45,12 +45,12 @@ static const char *decay_advice(const disagreement *found, finding *out, diagnos
     if (found->cause.culprit == CULPRIT_LERP)
         return diagnosis_text(
             result,
-            "It keeps %.*g of the way to its target a frame, as a lerp by %.3g does. That is a rate "
+            "Each frame leaves %.*g of the distance to the target, as a lerp by %.3g does. That is a rate "
             "of %.3g a second at %.3g Hz: lerp by 1 - exp(-%.3g * dt).",
             digits - 1, keeps, 1 - keeps, rate, hertz, rate);
     return diagnosis_text(
         result,
-        "It keeps %.*g of its velocity a frame. That is a rate of %.3g a second at %.3g Hz: use "
+        "Each frame keeps %.*g of its velocity. That is a rate of %.3g a second at %.3g Hz: use "
         "v *= exp(-%.3g * dt).",
         digits - 1, keeps, rate, hertz, rate);
 }

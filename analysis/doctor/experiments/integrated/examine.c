@@ -42,7 +42,8 @@ bool examine_integrated(const patient *subject, const monitor *watch, diagnosis 
     bool is_long_enough = own->progress.steps >= FEWEST_STEPS ||
                           (own->progress.finished && simulation_is_adaptive(&subject->info));
     result->judged |= is_sick || is_long_enough;
-    report_experiments(subject, done, result);
+    if (is_sick || is_long_enough)
+        report_experiments(subject, done, result);
     if (is_sick)
         ok = treat(subject, done, &second, result, out);
     else if (!is_long_enough)

@@ -46,7 +46,7 @@ static const char *describe_energy(const patient *subject, const checkup *done, 
     wording_measure(found, "finer_energy_gain", seen->finer_size);
     return diagnosis_text(result,
                           "The energy should stay at %.4g, but by t = %.4g it has risen by at least %.3g; at "
-                          "%s it changes by %.3g.",
+                          "%s the lasting change is %.3g.",
                           done->own.start_energy, done->own.span, seen->size, finer_run(subject),
                           seen->finer_size);
 }
@@ -180,16 +180,17 @@ static void note_reach(const patient *subject, const checkup *done, diagnosis *r
     if (truth->end == RUN_FINISHED)
         diagnosis_note(
             result,
-            diagnosis_text(result, "It was run at %s, and held against a reference solution%s.",
+            diagnosis_text(result, "The scene was also run at %s, and held against a reference solution%s.",
                            finer_run(subject),
                            done->is_regular || done->found.sign != SIGN_NONE
                                ? ""
                                : " by the size of the motion, since its path is sensitive to small errors"));
     else
-        diagnosis_note(result,
-                       diagnosis_text(result,
-                                      "It was run at %s. A reference solution got only as far as t = %.4g.",
-                                      finer_run(subject), truth->progress.time));
+        diagnosis_note(
+            result,
+            diagnosis_text(result,
+                           "The scene was also run at %s. A reference solution got only as far as t = %.4g.",
+                           finer_run(subject), truth->progress.time));
     if (own->progress.close_approach.time > 0)
         diagnosis_note(result,
                        diagnosis_text(result, "At t = %.4g two bodies come too close for %s to be trusted.",

@@ -160,7 +160,7 @@ static void prescribe(const prescription *written, const treatment *tried, findi
 
         outcome_in_words(found->fault, &tried->after, result),
         tried->after.faults ? ", though another fault remains" : "",
-        cost > 1 ? diagnosis_text(result, " The number of substeps in a second grows %d-fold.", cost) : "");
+        cost > 1 ? diagnosis_text(result, " That takes %d times as many substeps a second.", cost) : "");
     wording_measure(found, "cost_factor", cost);
     add_curve(&found->exhibit, "with the fix", tellers[found->fault].curve(&tried->after), result);
 }

@@ -175,6 +175,10 @@ static bool examine(ward *self, diagnosis *result, problem *out) {
                                       sick->blast.time, sick->blast.fastest));
         sick->faults = 0;
     } else {
+        if (!sick->faults)
+            diagnosis_note(result,
+                           "The world was watched for an explosion, a gain of energy, jitter at rest, "
+                           "tunnelling and stretched links.");
         note_limits(self, result);
     }
     for (fault which = 0; which < FAULT_COUNT; which++)
