@@ -186,7 +186,7 @@ TEST(the_constant_is_named_with_its_rate) {
 }
 
 TEST(a_lerp_behind_a_moving_target_is_named) {
-    expect_advice(LERP_CHASE, "of the way to its target", "kept_per_frame", 0.95);
+    expect_advice(LERP_CHASE, "of the distance to the target", "kept_per_frame", 0.95);
 }
 
 TEST(a_wrong_dt_is_named) {

@@ -94,6 +94,10 @@ TEST(a_rope_pulled_to_twice_its_length_has_no_cure) {
     EXPECT(found->change_count == 0 && strstr(found->fix, "No setting"));
 }
 
+TEST(a_world_of_three_steps_is_not_judged) {
+    expect("unjudged", WORLD("0.05", "", "{type: particle, name: a}"));
+}
+
 TEST(a_ball_tunnels_through_a_cloth_whose_holes_are_smaller) {
     const finding *found = expect("tunnels", SHOT_AT_CLOTH("radius: 0.15"));
     EXPECT(strcmp(found->subject, "ball") == 0 && strstr(found->evidence, "through 'c'") &&

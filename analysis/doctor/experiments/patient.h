@@ -5,6 +5,9 @@
 #include "analysis/monitor.h"
 #include "scene/simulation.h"
 
+#define FEWEST_STEPS 8 // that can be judged
+#define TOO_FEW_STEPS "The run has too few steps to judge; give it a longer duration."
+
 typedef struct patient {
     document *scene;            // its own copy
     simulation_options options; // the host and the display's rate

@@ -33,8 +33,6 @@ typedef struct checkup {
     symptom found;
 } checkup;
 
-#define FEWEST_STEPS 8 // that can be judged
-
 // Force evaluations that take a fraction of a second.
 uint64_t checkup_budget(const patient *subject);
 

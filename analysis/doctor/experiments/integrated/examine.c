@@ -47,7 +47,7 @@ bool examine_integrated(const patient *subject, const monitor *watch, diagnosis 
     if (is_sick)
         ok = treat(subject, done, &second, result, out);
     else if (!is_long_enough)
-        diagnosis_note(result, "The run has too few steps to judge.");
+        diagnosis_note(result, TOO_FEW_STEPS);
     else if (simulation_is_adaptive(&subject->info))
         diagnosis_note(result, "An adaptive method chooses its steps without regard to the display.");
     else

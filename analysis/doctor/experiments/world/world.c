@@ -163,6 +163,10 @@ static bool examine(ward *self, diagnosis *result, problem *out) {
     if (!run(self, (remedy){0}, (chart_limits){FIRST_RUN_WORK}, sick, out) ||
         !excuse_vibration(self, (remedy){0}, sick, out))
         return false;
+    if (!sick->faults && sick->run.progress.finished && sick->run.progress.steps < FEWEST_STEPS) {
+        diagnosis_note(result, TOO_FEW_STEPS);
+        return true;
+    }
     if (has(sick, FAULT_EXPLODES))
         sick->faults = FAULT_BIT(FAULT_EXPLODES); // the rest are its symptoms
     if (sick->faults && !treat(self, out))
