@@ -8,11 +8,11 @@ method: blanes-moan4
 dt: 0.1
 duration: 20
 bodies:
-  - {name: blue, mass: 1, position: [1.404, 3.067], velocity: [-0.3031, -0.1280]}
-  - {name: gold, mass: 1, orbit: {around: blue, q: 2.5, e: 0.8, true_anomaly: -2}}
-  - name: b
+  - {name: first, mass: 1, position: [1.404, 3.067], velocity: [-0.3031, -0.1280]}
+  - {name: second, mass: 1, orbit: {around: first, q: 2.5, e: 0.8, true_anomaly: -2}}
+  - name: first-disc
     mass: 0
-    generate: {shape: disc, around: blue, count: 500, seed: 1, radius: [0.4, 1.5]}
-  - name: g
+    generate: {shape: disc, around: first, count: 500, seed: 1, radius: [0.4, 1.5]}
+  - name: second-disc
     mass: 0
-    generate: {shape: disc, around: gold, count: 500, seed: 2, radius: [0.4, 1.5], i: 0.5}
+    generate: {shape: disc, around: second, count: 500, seed: 2, radius: [0.4, 1.5], i: 0.5}

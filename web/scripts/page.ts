@@ -57,7 +57,7 @@ function sceneFiles(): { name: string; text: string }[] {
 
 // The library is a script of its own that defines a global, so the page and its workers share one copy.
 const plugins: Plugin[] = [
-  madeUp("library", /^kickdrift$/, () => "module.exports = kickdrift"),
+  madeUp("library", /^kickdrift(\/internal)?$/, () => "module.exports = kickdrift"),
   madeUp("scenes", /^bundled:scenes$/, () => exporting(sceneFiles())),
   madeUp("worker", /\?worker$/, async (path) => {
     return exporting((await bundle(path.replace(/\?worker$/, ""), { plugins })).js);
@@ -77,13 +77,15 @@ function licences(): string {
   return [`kickdrift\n\n${read("../LICENSE")}`, ...notices].join("\n--------\n\n");
 }
 
-const library = await bundle("package/src/index.ts", { globalName: "kickdrift" });
+const packed = (script: string) => gzipSync(script, { level: 9 }).toString("base64");
+
+const library = await bundle("package/src/internal.ts", { globalName: "kickdrift" });
 const page = await bundle("playground/src/shell/main.ts", { plugins });
 const boot = await bundle("playground/src/shell/boot.ts", { globalName: "shell" });
 const parts: Record<string, string> = {
   boot: boot.js,
-  library: gzipSync(library.js, { level: 9 }).toString("base64"),
-  page: page.js,
+  library: packed(library.js),
+  page: packed(page.js),
   style: page.css,
   licences: licences(),
 };

@@ -65,3 +65,15 @@ export function readout(page, label) {
 export function setSlider(page, label, value) {
   return page.getByRole("slider", { name: label, exact: true }).fill(String(value));
 }
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** Waits for a status that holds these words. */
+export const says = (page, words) => page.getByRole("status").filter({ hasText: words }).waitFor();
+
+/** Replaces the text of the scene in the editor. */
+export async function type(page, text) {
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}

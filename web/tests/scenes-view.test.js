@@ -2,17 +2,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { nativeRun, nativeTrace, sceneText } from "./native-scenes.js";
-import { openPage, pageUrl, readout, step } from "./page.js";
+import { openPage, pageUrl, press, readout, says, step, type } from "./page.js";
 
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const titled = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor();
-const says = (page, words) => page.getByRole("status").filter({ hasText: words }).waitFor();
-
-async function type(page, text) {
-  await page.locator(".cm-content").click();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
 
 async function finalHash(page) {
   await press(page, "Skip to end");
@@ -63,7 +55,7 @@ test("an edit reruns, an error is marked at its line, and names stay text in a s
 
   const other = await openPage(t, page.url().slice(pageUrl.length + 1));
   await titled(other, name);
-  assert.deepEqual(await other.locator(".scenes-legend li").allTextContents(), ["sun", name]);
+  assert.deepEqual(await other.locator(".scenes-heading .legend li").allTextContents(), ["sun", name]);
   assert.equal(await other.locator('img[src="x"]').count(), 0);
   assert.equal(await finalHash(other), nativeRun(text).hash);
 
@@ -103,4 +95,26 @@ test("scenes that are huge, endless or blow up give a message, and the next one 
   const buffer = Buffer.from(`\ufeff${sceneText("bouncy-spring")}`, "utf16le");
   await page.locator("input[type=file]").setInputFiles({ name: "mine.yaml", mimeType: "text/plain", buffer });
   await titled(page, "A bouncy spring");
+});
+
+test("what stopped a run is named, as is a close approach, and a swarm is one entry", async (t) => {
+  const page = await openPage(t, "scenes/trojans");
+  await titled(page, "Trojan asteroids");
+  const entries = await page.locator(".legend li").allTextContents();
+  assert.deepEqual(entries, ["sun", "jupiter", "greek × 30", "trojan × 30"]);
+
+  const scene = (title, settings, ...bodies) =>
+    `{title: ${title}, kind: gravity, dt: 0.01, duration: 5, ${settings}, bodies: [${bodies.join()}]}`;
+  const sun = "{name: sun, mass: 1, radius: 0.1, position: [0, 0]}";
+  const planet = (name, a) => `{name: ${name}, mass: 0.001, orbit: {around: sun, a: ${a}}}`;
+  const runs = [
+    ["Fall", "collisions: stop", "{name: rock, mass: 0, position: [1, 0]}", /collision of (sun|rock) and/],
+    ["Pair", "method: wisdom-holman", [planet("a", 1), planet("b", 1.02)], "Close approach of a and b"],
+  ];
+  for (const [title, settings, others, words] of runs) {
+    await type(page, scene(title, settings, sun, others));
+    await titled(page, title);
+    await finalHash(page);
+    await says(page, words);
+  }
 });

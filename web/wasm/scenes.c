@@ -79,6 +79,10 @@ kd_web_fault kd_web_scene_fault(const kd_web_scene *scene) {
     return (kd_web_fault){scene->fault.message, scene->fault.line, scene->fault.column};
 }
 
+const document *web_scene_document(const kd_web_scene *scene) {
+    return scene->doc;
+}
+
 static bool out_of_memory(kd_web_scene *scene) {
     return complain(&scene->fault, NOWHERE, "out of memory");
 }
@@ -156,7 +160,16 @@ bool kd_web_scene_advance(kd_web_scene *scene, double time, uint64_t max_steps) 
 
 kd_web_progress kd_web_scene_progress(const kd_web_scene *scene) {
     simulation_progress now = simulation_get_progress(scene->sim);
-    kd_web_progress told = {now.time, now.steps, now.evaluations, now.frames, .finished = now.finished};
+    close_approach close = now.close_approach;
+    kd_web_progress told = {.time = now.time,
+                            .steps = now.steps,
+                            .evaluations = now.evaluations,
+                            .frames = now.frames,
+                            .finished = now.finished,
+                            .stopped_by = now.stopped_by,
+                            .stopped_rows = {now.stopped_rows[0], now.stopped_rows[1]},
+                            .close_bodies = {close.bodies[0], close.bodies[1]},
+                            .close_time = close.time};
     _Static_assert(sizeof told.tallies == sizeof now.tallies, "every tally is passed on");
     memcpy(told.tallies, now.tallies, sizeof told.tallies);
     return told;

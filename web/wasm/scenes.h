@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kickdrift/world.h"
+#include "scene/document.h"
 
 typedef struct kd_web_scene kd_web_scene;
 
@@ -40,6 +41,8 @@ typedef struct kd_web_progress {
     uint64_t steps, evaluations, frames;
     uint64_t tallies[3];
     bool finished;
+    const char *stopped_by, *stopped_rows[2], *close_bodies[2];
+    double close_time;
 } kd_web_progress;
 
 // What a call has produced. It lasts until the next call on the scene.
@@ -53,6 +56,9 @@ KD_API void kd_web_scene_destroy(kd_web_scene *scene);
 
 // Why the last call that gave false or NULL did so.
 KD_API kd_web_fault kd_web_scene_fault(const kd_web_scene *scene);
+
+// For the rest of the glue.
+const document *web_scene_document(const kd_web_scene *scene);
 
 // As document_add.
 KD_API void *kd_web_scene_add(kd_web_scene *scene, void *parent, int type, const char *text, int line,

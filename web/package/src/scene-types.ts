@@ -99,6 +99,10 @@ export interface SceneProgress {
   readonly tallies: Readonly<Record<string, number>>;
   /** At the duration, or earlier where the scene says when to stop. */
   readonly finished: boolean;
+  /** The "collision" or "escape" that ended the run, if one did. */
+  readonly stoppedBy: { readonly event: string; readonly bodies: readonly string[] } | null;
+  /** The first meeting of two bodies that was too close for the method, which is not valid from then on. */
+  readonly closeApproach: { readonly time: number; readonly bodies: readonly string[] } | null;
 }
 
 /** The state at one time. It is a copy, and the caller's to keep. */

@@ -50,7 +50,13 @@ class RunningScene extends Resource implements types.Scene {
     const { rt, address } = this;
     const now = rt.returned("kd_web_progress", (out) => rt.c.kd_web_scene_progress(out, address));
     const tallies = Object.fromEntries(this.#tallyNames.map((name, i) => [name, now.tallies[i] ?? 0]));
-    return { ...now, tallies };
+    const { stoppedBy, stoppedRows, closeBodies, closeTime, ...counts } = now;
+    return {
+      ...counts,
+      tallies,
+      stoppedBy: stoppedBy ? { event: stoppedBy, bodies: stoppedRows.filter(Boolean) } : null,
+      closeApproach: closeBodies[0] ? { time: closeTime, bodies: closeBodies } : null,
+    };
   }
 
   sample(time?: number): types.SceneFrame {
@@ -136,19 +142,20 @@ function tableOf(name: string, rows: unknown): Child {
   return { key: { text: name, place: NOWHERE }, value: makeTree("list", NOWHERE, "", items) };
 }
 
-function started(rt: Runtime, start: (scene: number) => number): types.Scene {
+function started(rt: Runtime, start: (scene: number) => number): number {
   const scene = rt.c.kd_web_scene_create();
   if (!scene) throw new KickdriftError("there is no room for a scene", "outOfMemory");
   try {
     if (!rt.scoped(() => start(scene))) throw faultOf(rt, scene);
-    return new RunningScene(rt, scene);
+    return scene;
   } catch (error) {
     rt.c.kd_web_scene_destroy(scene);
     throw error;
   }
 }
 
-export function createScene(rt: Runtime, text: string, options: types.SceneOptions): types.Scene {
+/** Gives the address of a kd_web_scene, for the caller to destroy. */
+export function openScene(rt: Runtime, text: string, options: types.SceneOptions): number {
   if (typeof text !== "string") refuse("text", "a string", text);
   object(options, "options");
   const { tables = {}, ...choices } = options;
@@ -161,16 +168,21 @@ export function createScene(rt: Runtime, text: string, options: types.SceneOptio
   });
 }
 
+export function createScene(rt: Runtime, text: string, options: types.SceneOptions): types.Scene {
+  return new RunningScene(rt, openScene(rt, text, options));
+}
+
 export function createClassicOrbit(rt: Runtime, options: types.ClassicOrbitOptions): types.Scene {
   object(options, "options");
   const { method, tolerance, duration, ...orbit } = options;
-  return started(rt, (scene) =>
+  const address = started(rt, (scene) =>
     rt.c.kd_web_scene_start_orbit(
       scene,
       rt.put("kd_web_orbit", orbit, "options", rt.c.kd_web_orbit_default),
       rt.put("kd_web_scene_options", { method, tolerance, duration }, "options"),
     ),
   );
+  return new RunningScene(rt, address);
 }
 
 export function listMethods(rt: Runtime): types.MethodInfo[] {

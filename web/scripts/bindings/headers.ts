@@ -16,10 +16,14 @@ export interface Api {
   functions: { name: string; result: string; parameters: { name: string; type: string }[] }[];
 }
 
+// Internal headers of plain values, which the glue hands over without a copy.
+const readAsTheyAre = ["analysis/doctor/diagnosis.h"];
+
 // What the headers say only in prose: which fields are private, and how long some arrays are.
-const hiddenFields = /^(host|precise|private_)$/;
+const hiddenFields = /^(host|memory|precise|private_)$/;
 const countFields: Record<string, [name: string, per: number]> = {
   vertices: ["vertex_count", 1],
+  points: ["count", 1],
   indices: ["triangle_count", 3],
 };
 const lengthConstants: Record<string, string> = {
@@ -110,9 +114,10 @@ function readFunction(node: Node): Api["functions"][number] {
 }
 
 export function readHeaders(root: string): Api {
-  const glue = readdirSync(`${root}/web/wasm`).filter((name) => name.endsWith(".h"));
-  const headers = ["kickdrift/kickdrift.h", ...glue.map((name) => `web/wasm/${name}`)];
-  const glueText = glue.map((name) => readFileSync(`${root}/web/wasm/${name}`, "utf8")).join();
+  const own = readdirSync(`${root}/web/wasm`).filter((name) => name.endsWith(".h"));
+  const glue = [...own.map((name) => `web/wasm/${name}`), ...readAsTheyAre];
+  const headers = ["kickdrift/kickdrift.h", ...glue];
+  const glueText = glue.map((path) => readFileSync(`${root}/${path}`, "utf8")).join();
   const isOurs = (name: string) => name.startsWith("kd_") || new RegExp(`\\b${name}\\b`).test(glueText);
   const layouts = recordLayouts(root, headers);
 

@@ -9,6 +9,13 @@ import { putArray, write } from "./write.js";
 
 export type CType = keyof CTypes;
 
+/** What C may ask of JavaScript in the middle of a call. */
+export interface Host {
+  /** Gives how many bytes it stored: 0 at the end, or -1 on failure. */
+  read: (into: Uint8Array) => number;
+  progress: (fraction: number) => void;
+}
+
 /**
  * What the wrappers are made of. Types go by their C names, and enums are strings such as "box":
  *
@@ -19,6 +26,8 @@ export type CType = keyof CTypes;
  * `put` and its like take scratch memory, so they belong inside `run`, `out`, `returned` or `scoped`.
  */
 export class Runtime extends Heap {
+  readonly host: Host = { read: () => 0, progress: () => undefined };
+
   /** Throws unless the kd_status is KD_OK. */
   check(status: number): void {
     if (!status) return;
@@ -93,8 +102,13 @@ export async function loadRuntime(): Promise<Runtime> {
   const notImplemented = () => 52;
   const imports = WebAssembly.Module.imports(module);
   const stubs = Object.fromEntries(imports.map(({ name }) => [name, notImplemented]));
-  const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: stubs });
+  const host = {
+    read: (address: number, room: number) => rt.host.read(rt.bytes.subarray(address, address + room)),
+    progress: (fraction: number) => rt.host.progress(fraction),
+  };
+  const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: stubs, host });
   const exports = instance.exports as unknown as Exports;
   exports._initialize();
-  return new Runtime(exports);
+  const rt: Runtime = new Runtime(exports);
+  return rt;
 }

@@ -16,7 +16,7 @@ const highlighting = HighlightStyle.define([
 export class Editor {
   private readonly view: EditorView;
 
-  /** `onEdit` hears of the user's changes, not of `replace`. */
+  /** `onEdit` hears of the user's changes, not of `replace` or `amend`. */
   constructor(parent: HTMLElement, onEdit: () => void) {
     const extensions = [
       minimalSetup,
@@ -45,6 +45,22 @@ export class Editor {
       userEvent: "load",
     });
     this.view.scrollDOM.scrollTop = 0;
+  }
+
+  /** Changes only what differs, and brings it into view. It can be undone. */
+  amend(text: string): void {
+    const old = this.text;
+    const most = Math.min(old.length, text.length);
+    let from = 0;
+    let tail = 0;
+    while (from < most && old[from] === text[from]) from++;
+    while (from + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    this.view.dispatch({
+      changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+      selection: { anchor: from, head: text.length - tail },
+      userEvent: "load",
+    });
+    this.view.scrollDOM.scrollTop = this.view.lineBlockAt(from).top - this.view.scrollDOM.clientHeight / 2;
   }
 
   /** Underlines the word at the fault's place; without one, clears the mark. */

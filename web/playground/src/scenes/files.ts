@@ -5,6 +5,11 @@ const MAX_SCENE_MEGABYTES = 2;
 /** Browsers differ; all take this much. */
 const MAX_LINK_LENGTH = 60_000;
 
+/** In the fragment, `#scenes/kepler` names a scene of the gallery, and `#scenes/text/…` holds one. */
+export const TEXT_PREFIX = "text/";
+
+export const sceneFragment = (packed: string) => `#scenes/${TEXT_PREFIX}${packed}`;
+
 function checkSize(bytes: number): void {
   if (bytes > MAX_SCENE_MEGABYTES << 20)
     throw new Error(`The scene is over this page's limit of ${MAX_SCENE_MEGABYTES} MB; use kickdrift run.`);

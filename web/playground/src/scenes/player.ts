@@ -1,11 +1,12 @@
 // The stage of the Scenes view: a scene that plays in a worker, with its picture and controls.
-import type { Clock, SceneInfo } from "kickdrift";
+import type { Clock, SceneInfo, SceneProgress } from "kickdrift";
+import { legendEntry, tickText } from "../shell/chart";
 import { button, readout } from "../shell/controls";
-import { el } from "../shell/dom";
+import { el, setText } from "../shell/dom";
 import { row } from "../shell/layout";
 import { seriesColor } from "../shell/theme";
 import type { Library } from "../shell/view";
-import { Paths } from "./paths";
+import { isRing, Paths, swarmColor } from "./paths";
 import type { Picture } from "./picture";
 import type { Fault, Snapshot, Started } from "./protocol";
 import { Runner } from "./runner";
@@ -28,8 +29,24 @@ function pictureOf(started: Started): Picture {
   return started.info.isSpatial ? new Paths(started) : new Values(started);
 }
 
-function legendEntry(name: string, index: number): HTMLElement {
-  return el("li", { style: `--swatch: ${seriesColor(index)}` }, name);
+function legendOf({ info, cast }: Started): HTMLElement[] {
+  const shape = (index: number) => (info.isSpatial && isRing(index) ? "ring" : "dot");
+  return [
+    ...cast.followed.map(({ name }, i) => legendEntry(name, seriesColor(i), shape(i))),
+    ...cast.swarms.map(({ name, rows }, i) =>
+      legendEntry(`${name} × ${rows.length}`, swarmColor(cast, i), "speck"),
+    ),
+    ...(info.hasTarget ? [legendEntry("target", "var(--muted)")] : []),
+  ];
+}
+
+function eventsText({ method }: SceneInfo, { stoppedBy, closeApproach: close }: SceneProgress): string {
+  const warning =
+    close &&
+    `Close approach of ${close.bodies.join(" and ")} at t = ${tickText(close.time)}: ` +
+      `${method} is not valid from then on, so use an adaptive method.`;
+  const ending = stoppedBy && `Stopped by the ${stoppedBy.event} of ${stoppedBy.bodies.join(" and ")}.`;
+  return [warning, ending].filter(Boolean).join(" ");
 }
 
 function timeText(time: number, duration: number): string {
@@ -42,22 +59,32 @@ function timeText(time: number, duration: number): string {
 export class Player {
   private readonly title = el("h2");
   private readonly description = el("p", { class: "hint" });
-  private readonly legend = el("ul", { class: "scenes-legend" });
+  private readonly legend = el("ul", { class: "legend" });
   private readonly warning = el("p", { class: "scenes-warning", role: "status", hidden: true });
+  private readonly events = el("p", { class: "scenes-warning", role: "status" });
   private readonly playButton = button("Pause", () => this.playOrPause(), { primary: true });
   private readonly finishButton = button("Skip to end", () => this.finish());
+  readonly doctorButton = button("Doctor", () => this.onDoctor());
   private readonly time = readout("Time");
   private readonly drift = readout("Energy drift");
   private readonly hash = readout("Hash");
   private shown: HTMLElement = el("div", { class: "surface" });
 
   readonly parts = [
-    el("header", { class: "scenes-heading" }, this.title, this.description, this.legend, this.warning),
+    el(
+      "header",
+      { class: "scenes-heading" },
+      this.title,
+      this.description,
+      this.legend,
+      this.warning,
+      this.events,
+    ),
     this.shown,
     el(
       "footer",
       { class: "scenes-transport" },
-      row(this.playButton, button("Restart", () => this.play(this.text)), this.finishButton),
+      row(this.playButton, button("Restart", () => this.play(this.text)), this.finishButton, this.doctorButton),
       row(this.time, this.drift, this.hash),
     ),
   ];
@@ -77,6 +104,7 @@ export class Player {
   constructor(
     kd: Library,
     private readonly onOutcome: (fault?: Fault) => void,
+    private readonly onDoctor: () => void,
   ) {
     this.clock = kd.fixedClock(60);
     this.runner = new Runner(PATIENCE_SECONDS, (fault) => {
@@ -114,15 +142,14 @@ export class Player {
   }
 
   private begin(started: Started): void {
-    const { info, names, snapshot } = started;
+    const { info, snapshot } = started;
     this.picture?.destroy?.();
     this.picture = pictureOf(started);
     this.shown.replaceWith(this.picture.element);
     this.shown = this.picture.element;
     this.title.textContent = info.title ?? "Untitled";
     this.description.textContent = info.description;
-    this.legend.replaceChildren(...names.map(legendEntry));
-    if (info.hasTarget) this.legend.append(el("li", { style: "--swatch: var(--muted)" }, "target"));
+    this.legend.replaceChildren(...legendOf(started));
     this.drift.element.hidden = !info.hasEnergy;
     this.info = info;
     this.wanted = this.asked = 0;
@@ -150,6 +177,7 @@ export class Player {
     this.picture?.take(snapshot);
     this.time.value = timeText(snapshot.time, info.duration);
     this.drift.value = Number.isFinite(snapshot.drift) ? snapshot.drift.toExponential(2) : "–";
+    setText(this.events, eventsText(info, snapshot.progress));
     this.hash.value = snapshot.hash ?? "";
     this.hash.element.hidden = !snapshot.hash;
     if (snapshot.progress.finished) {

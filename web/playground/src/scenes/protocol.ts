@@ -1,6 +1,7 @@
 // What the Scenes view and its worker say to each other. Every request gets one reply.
 import type { Figure, SceneInfo, SceneProgress } from "kickdrift";
 import type { Bounds } from "../draw/renderer";
+import type { Cast } from "./cast";
 
 /** The line is 0 where the fault has no place in the text. */
 export interface Fault {
@@ -34,8 +35,7 @@ export interface Snapshot {
 
 export interface Started {
   info: SceneInfo;
-  /** Of the rows that are followed with a line. */
-  names: string[];
+  cast: Cast;
   snapshot: Snapshot;
 }
 

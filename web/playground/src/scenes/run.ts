@@ -1,6 +1,7 @@
 // A scene as the worker plays it: in short spells, each of which ends with what is to be drawn.
 import type { Figure, Scene, SceneFrame, Vec3 } from "kickdrift";
 import type { Bounds } from "../draw/renderer";
+import { type Cast, castOf, straysOf } from "./cast";
 import { type Mark, type Snapshot, type Started, tooLarge } from "./protocol";
 
 const SPELL_MS = 40;
@@ -8,7 +9,6 @@ const SCOUTING_MS = 400;
 const SCOUTED_FRAMES = 200;
 const SCOUTED_WORLD_FRAMES = 24;
 const MARKS_A_RUN = 3000;
-const MOST_FOLLOWED = 14;
 const MOST_DRAWN = 100_000;
 
 function copyOf(figure: Figure): Figure {
@@ -20,14 +20,14 @@ export class Run {
     low: { x: Infinity, y: Infinity, z: Infinity },
     high: { x: -Infinity, y: -Infinity, z: -Infinity },
   };
-  private readonly names: string[];
+  private readonly cast: Cast;
   private markCount = 0;
   /** The most steps between looks at the time. */
   private slice = 1;
 
   constructor(readonly scene: Scene) {
-    const { hasFigures, rowsComeAndGo } = scene.info;
-    this.names = hasFigures || rowsComeAndGo ? [] : scene.sample().names.slice(0, MOST_FOLLOWED);
+    const { hasFigures, rowsComeAndGo, isSpatial } = scene.info;
+    this.cast = castOf(hasFigures || rowsComeAndGo ? [] : scene.sample().names, isSpatial);
   }
 
   /** Plays a second copy of the scene ahead for a moment, so that the picture need not keep zooming out. */
@@ -48,7 +48,7 @@ export class Run {
     } finally {
       copy.destroy();
     }
-    return { info: this.scene.info, names: this.names, snapshot: this.advance(0) };
+    return { info: this.scene.info, cast: this.cast, snapshot: this.advance(0) };
   }
 
   advance(until: number): Snapshot {
@@ -78,7 +78,7 @@ export class Run {
 
   private get nextMark(): number {
     const interval = this.scene.info.duration / MARKS_A_RUN;
-    return this.names.length > 0 && interval > 0 ? this.markCount * interval : Infinity;
+    return this.cast.followed.length > 0 && interval > 0 ? this.markCount * interval : Infinity;
   }
 
   private markUpTo(until: number, deadline: number): Mark[] {
@@ -94,7 +94,7 @@ export class Run {
 
   private mark({ time, rows, stride }: SceneFrame): Mark {
     const second = this.scene.info.hasTarget ? this.scene.info.columns.indexOf("target") : 1;
-    const pairs = this.names.flatMap((_, i) => [rows[i * stride] ?? 0, rows[i * stride + second] ?? 0]);
+    const pairs = this.cast.followed.flatMap(({ row }) => [0, second].map((i) => rows[row * stride + i] ?? 0));
     return { time, pairs };
   }
 
@@ -128,10 +128,12 @@ export class Run {
     }
     const points = new Float64Array(2 * count);
     for (let i = 0; i < count; i++) {
-      const x = (points[2 * i] = rows[i * stride] ?? 0);
-      const y = (points[2 * i + 1] = rows[i * stride + 1] ?? 0);
-      this.include({ x, y, z: 0 }, 0);
+      points[2 * i] = rows[i * stride] ?? 0;
+      points[2 * i + 1] = rows[i * stride + 1] ?? 0;
     }
+    const strays = straysOf(this.cast, points);
+    for (let i = 0; i < count; i++)
+      if (!strays.has(i)) this.include({ x: points[2 * i] ?? 0, y: points[2 * i + 1] ?? 0, z: 0 }, 0);
     return { figures, points };
   }
 

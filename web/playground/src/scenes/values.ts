@@ -1,28 +1,10 @@
 // Values against time, each with its target as a dashed line.
 import uPlot from "uplot";
-import "uplot/dist/uPlot.min.css";
+import { axis, LARGEST, padded } from "../shell/chart";
 import { el } from "../shell/dom";
 import { seriesColor, type Theme, theme } from "../shell/theme";
 import type { Picture } from "./picture";
 import type { Snapshot, Started } from "./protocol";
-
-/** uPlot's search for ticks needs a range that is far from overflow. */
-const LARGEST = 1e30;
-
-function tickText(value: number): string {
-  const isPlain = value === 0 || (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e6);
-  return isPlain ? String(Number(value.toPrecision(6))) : value.toExponential(1);
-}
-
-function axis(): uPlot.Axis {
-  return {
-    stroke: () => theme().muted,
-    font: `12px ${theme().font}`,
-    grid: { stroke: () => theme().line, width: 1 },
-    ticks: { show: false },
-    values: (_, ticks) => ticks.map(tickText),
-  };
-}
 
 export class Values implements Picture {
   readonly element = el("div", { class: "surface", role: "img", "aria-label": "Values against time" });
@@ -33,9 +15,9 @@ export class Values implements Picture {
   private high = -Infinity;
   private drawnIn?: Theme;
 
-  constructor({ info, names }: Started) {
+  constructor({ info, cast }: Started) {
     const series: uPlot.Series[] = [{}];
-    for (let row = 0; row < names.length; row++) {
+    for (let row = 0; row < cast.followed.length; row++) {
       for (const dash of info.hasTarget ? [[], [5, 5]] : [[]]) {
         const isTarget = dash.length > 0;
         this.lines.push({ pairIndex: 2 * row + Number(isTarget), values: [] });
@@ -53,7 +35,7 @@ export class Values implements Picture {
       axes: [{ ...axis(), size: 32 }, { ...axis(), size: 60 }],
       scales: {
         x: { time: false, range: [0, Math.min(info.duration, LARGEST) || 1] },
-        y: { range: () => this.range() },
+        y: { range: () => padded(this.low, this.high) },
       },
     };
     this.chart = new uPlot(options, this.data(), this.element);
@@ -90,11 +72,5 @@ export class Values implements Picture {
     this.low = Math.min(this.low, value);
     this.high = Math.max(this.high, value);
     return value;
-  }
-
-  private range(): [number, number] {
-    if (this.low > this.high) return [-1, 1];
-    const margin = Math.max(0.06 * (this.high - this.low), 1e-6 * Math.abs(this.high)) || 1;
-    return [this.low - margin, this.high + margin];
   }
 }

@@ -2,12 +2,14 @@
 import "./scenes.css";
 
 import scenes from "bundled:scenes";
-import { button } from "../shell/controls";
+import { editScene, type SceneChange } from "kickdrift/internal";
+import { Report } from "../doctor/report";
+import { button, filePicker } from "../shell/controls";
 import { el, errorText } from "../shell/dom";
 import { layout, row, section } from "../shell/layout";
 import type { Library, MountedView, View } from "../shell/view";
 import { Editor } from "./editor";
-import { packScene, readSceneFile, saveFile, unpackScene } from "./files";
+import { packScene, readSceneFile, saveFile, sceneFragment, TEXT_PREFIX, unpackScene } from "./files";
 import { Player } from "./player";
 import type { Fault } from "./protocol";
 import { Runner } from "./runner";
@@ -15,14 +17,16 @@ import { Runner } from "./runner";
 const FIRST_SCENE = "wrecking-ball";
 const TYPING_PAUSE_MS = 350;
 const EXPORT_PATIENCE_SECONDS = 30;
-/** In the fragment, `#scenes/kepler` names a scene of the gallery, and `#scenes/text/…` holds one. */
-const TEXT_PREFIX = "text/";
 
 class Scenes implements MountedView {
   private readonly gallery = el("div", { class: "scenes-gallery" });
   private readonly message = el("p", { class: "scenes-message", role: "status" });
-  private readonly picker = el("input", { type: "file", accept: ".yaml,.yml,.json,.txt", hidden: true });
+  private readonly picker = filePicker({ accept: ".yaml,.yml,.json,.txt" }, (files) => this.open(files));
   private readonly exportButton = button("Export trace", () => this.exportTrace());
+  private readonly doctor = new Report({
+    onFix: (changes) => this.applyFix(changes),
+    onClose: () => this.player.doctorButton.focus(),
+  });
   private readonly editor: Editor;
   private readonly player: Player;
   private readonly exporter: Runner;
@@ -31,7 +35,7 @@ class Scenes implements MountedView {
 
   constructor(element: HTMLElement, kd: Library) {
     const text = el("div", { class: "scenes-editor" });
-    this.player = new Player(kd, (fault) => this.report(fault));
+    this.player = new Player(kd, (fault) => this.report(fault), () => this.examine());
     this.exporter = new Runner(EXPORT_PATIENCE_SECONDS, ({ reason }) => {
       this.exportButton.disabled = false;
       this.say(true, `No trace: ${reason}`);
@@ -44,7 +48,6 @@ class Scenes implements MountedView {
       choose.value = scene.name;
       this.gallery.append(choose);
     }
-    this.picker.addEventListener("change", () => this.attempt(this.openPicked()));
     const actions = row(
       button("Open", () => this.picker.click()),
       button("Save", () => saveFile(this.fileName, "application/yaml", this.editor.text)),
@@ -53,26 +56,31 @@ class Scenes implements MountedView {
       this.picker,
     );
     const panel = [section("Gallery", this.gallery), section("", actions, text, this.message)];
-    layout(element, this.player.parts, panel);
+    layout(element, [...this.player.parts, this.doctor], panel);
     this.editor = new Editor(text, () => this.edited());
   }
 
   frame(nowMs: number): void {
     this.player.frame(nowMs);
+    this.doctor.draw();
   }
 
   show(argument: string): void {
     const named = scenes.find(({ name }) => name === (argument || this.fileName ? argument : FIRST_SCENE));
     if (named) {
-      this.open(`${named.name}.yaml`, named.text, named.name);
+      this.load(`${named.name}.yaml`, named.text, named.name);
     } else if (argument.startsWith(TEXT_PREFIX)) {
       this.fileName ||= "scene.yaml";
       const unpacked = unpackScene(argument.slice(TEXT_PREFIX.length));
-      this.attempt(unpacked.then((text) => this.open("scene.yaml", text)));
+      this.attempt(unpacked.then((text) => this.load("scene.yaml", text)));
     } else if (argument) {
       this.fileName ||= "scene.yaml";
       this.say(true, `The gallery has no scene named '${argument}'.`);
     }
+  }
+
+  open([file]: File[]): void {
+    if (file) this.attempt(this.loadFile(file));
   }
 
   hide(): void {
@@ -83,11 +91,13 @@ class Scenes implements MountedView {
     clearTimeout(this.typing);
     this.player.destroy();
     this.exporter.stop();
+    this.doctor.clear();
     this.editor.destroy();
   }
 
-  private open(fileName: string, text: string, galleryName = ""): void {
+  private load(fileName: string, text: string, galleryName = ""): void {
     clearTimeout(this.typing);
+    this.doctor.clear();
     this.fileName = fileName;
     for (const each of this.gallery.querySelectorAll("button"))
       each.ariaPressed = String(each.value === galleryName);
@@ -97,11 +107,32 @@ class Scenes implements MountedView {
 
   private edited(): void {
     clearTimeout(this.typing);
-    this.typing = setTimeout(() => {
-      // The address no longer stands for the text.
-      if (location.hash.startsWith("#scenes/")) history.replaceState(null, "", "#scenes");
-      this.run();
-    }, TYPING_PAUSE_MS);
+    this.doctor.clear();
+    this.typing = setTimeout(() => this.runEdited(), TYPING_PAUSE_MS);
+  }
+
+  private runEdited(): void {
+    // The address no longer stands for the text.
+    if (location.hash.startsWith("#scenes/")) history.replaceState(null, "", "#scenes");
+    this.run();
+  }
+
+  private examine(preface?: string): void {
+    this.doctor.examine({ scene: this.editor.text }, preface);
+    this.doctor.element.scrollIntoView({ block: "nearest" });
+  }
+
+  private applyFix(changes: SceneChange[]): void {
+    try {
+      this.editor.amend(editScene(this.editor.text, changes));
+    } catch (error) {
+      this.say(true, errorText(error));
+      this.message.scrollIntoView({ block: "nearest" });
+      return;
+    }
+    this.runEdited();
+    this.player.doctorButton.focus();
+    this.examine(`After setting ${changes.map(({ key, value }) => `${key} to ${value}`).join(" and ")}.`);
   }
 
   private run(): void {
@@ -125,11 +156,8 @@ class Scenes implements MountedView {
     work.catch((error: unknown) => this.say(true, errorText(error)));
   }
 
-  private async openPicked(): Promise<void> {
-    const file = this.picker.files?.[0];
-    this.picker.value = "";
-    if (!file) return;
-    this.open(file.name, await readSceneFile(file));
+  private async loadFile(file: File): Promise<void> {
+    this.load(file.name, await readSceneFile(file));
     history.replaceState(null, "", "#scenes");
   }
 
@@ -146,7 +174,7 @@ class Scenes implements MountedView {
   }
 
   private async share(): Promise<void> {
-    history.replaceState(null, "", `#scenes/${TEXT_PREFIX}${await packScene(this.editor.text)}`);
+    history.replaceState(null, "", sceneFragment(await packScene(this.editor.text)));
     try {
       await navigator.clipboard.writeText(location.href);
       this.say(false, "Copied a link that holds the scene.");
@@ -156,4 +184,8 @@ class Scenes implements MountedView {
   }
 }
 
-export const view: View = { title: "Scenes", mount: (element, kd) => new Scenes(element, kd) };
+export const view: View = {
+  title: "Scenes",
+  takes: ({ name }) => /\.(ya?ml|json)$/i.test(name),
+  mount: (element, kd) => new Scenes(element, kd),
+};

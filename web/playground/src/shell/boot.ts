@@ -1,4 +1,4 @@
-// The first script to run. The library is stored gzipped, since it would otherwise be most of the page.
+// The first script to run. The others are stored gzipped, which halves the file.
 import { el, errorText } from "./dom";
 import { notice } from "./layout";
 
@@ -15,16 +15,17 @@ function unpack(base64: string): Promise<string> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
 }
 
-/** Runs the library's script, then the page. */
-export async function boot(packedLibrary: string, page: () => void): Promise<void> {
+/** Runs the library's script, then the page's. */
+export async function boot(packedLibrary: string, packedPage: string): Promise<void> {
   if (!canRun()) {
     const needs = "It needs WebAssembly with SIMD, which current Chrome, Firefox and Safari have.";
     document.body.prepend(notice("This browser cannot run the playground", needs));
     return;
   }
   try {
-    document.head.append(el("script", { id: "library" }, await unpack(packedLibrary)));
-    page();
+    const [library, page] = await Promise.all([unpack(packedLibrary), unpack(packedPage)]);
+    document.head.append(el("script", { id: "library" }, library));
+    document.head.append(el("script", {}, page));
   } catch (error) {
     document.body.prepend(notice("The playground could not start", errorText(error)));
   }

@@ -51,6 +51,20 @@ export function button(label: string, onClick: () => void, { primary = false } =
   return element;
 }
 
+/** A hidden input, whose `click` lets the user choose files. The same ones may be chosen again. */
+export function filePicker(
+  options: { accept: string; multiple?: boolean },
+  onPick: (files: File[]) => void,
+): HTMLInputElement {
+  const input = el("input", { type: "file", hidden: true, ...options });
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
+    input.value = "";
+    if (files.length > 0) onPick(files);
+  });
+  return input;
+}
+
 export function toggle(label: string, value: boolean, onChange?: (on: boolean) => void): Control<boolean> {
   const input = el("input", { type: "checkbox", checked: value });
   input.addEventListener("change", () => onChange?.(input.checked));

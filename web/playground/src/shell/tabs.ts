@@ -1,5 +1,6 @@
 import { button } from "./controls";
 import { el, errorText } from "./dom";
+import { onFilesDropped } from "./drop";
 import { notice } from "./layout";
 import { type Library, type MountedView, type View, viewName } from "./view";
 
@@ -36,6 +37,10 @@ class Tab {
     this.guard(() => this.mounted?.hide?.());
     this.element.hidden = true;
     this.link.ariaCurrent = null;
+  }
+
+  open(files: File[]): void {
+    this.guard(() => this.mounted?.open?.(files));
   }
 
   frame(nowMs: number): void {
@@ -87,6 +92,14 @@ export function startTabs(views: View[], kd: Library, nav: Element, main: Elemen
     next.show(named ? argument.join("/") : "");
   };
   addEventListener("hashchange", route);
+  onFilesDropped((files) => {
+    const taker = tabs.find(({ view }) => files[0] && view.takes?.(files[0]));
+    if (taker && taker !== front) {
+      history.pushState(null, "", `#${taker.name}`);
+      route();
+    }
+    taker?.open(files);
+  });
   // What a view's event handlers throw arrives here. Events without an error are the browser's own notices.
   addEventListener("error", (event) => event.error && front?.fail(event.error));
   route();

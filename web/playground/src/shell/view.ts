@@ -7,6 +7,8 @@ export type Library = Awaited<ReturnType<typeof load>>;
 export interface View {
   /** The tab's label. In lower case with hyphens it is also the URL's fragment: `#frame-rates`. */
   readonly title: string;
+  /** Whether it opens such a file. Dropped files go to the first view that takes the first of them. */
+  takes?(file: File): boolean;
   mount(element: HTMLElement, kd: Library): MountedView;
 }
 
@@ -15,6 +17,8 @@ export interface MountedView {
   frame(nowMs: number): void;
   /** Called on coming to the front, and when the fragment changes: `#scenes/abc` gives "abc". */
   show?(argument: string): void;
+  /** Called with dropped files, once the view is in front. */
+  open?(files: File[]): void;
   /** Called on leaving the front. */
   hide?(): void;
   /** Called if the view throws, before a message takes its place. */
