@@ -1,6 +1,6 @@
 // Energy, momentum and angular momentum. They judge integrators, so their own sums are compensated.
 #include "base/status.h"
-#include "gravity/tree.h"
+#include "gravity/tree/tree.h"
 
 static kd_status check_state(const kd_gravity *gravity, const kd_state *state, const double *result) {
     KD_REQUIRE(gravity && state && result, "gravity, state and the place for the result must not be NULL");

@@ -4,9 +4,9 @@
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/status.h"
-#include "gravity/encounters.h"
-#include "gravity/holman.h"
-#include "gravity/tree.h"
+#include "gravity/encounters/encounters.h"
+#include "gravity/holman/holman.h"
+#include "gravity/tree/tree.h"
 
 kd_gravity_def kd_gravity_default(void) {
     return (kd_gravity_def){.constant = 1, .force_error = 2e-3};

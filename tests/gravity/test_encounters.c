@@ -1,5 +1,5 @@
 // Extra forces, collisions and escapes, against closed forms.
-#include "gravity/overlaps.h"
+#include "gravity/encounters/overlaps.h"
 #include "kickdrift/gravity.h"
 #include "tests/support/test.h"
 

@@ -1,6 +1,6 @@
 // Sorting bodies into the tree. A cell is cut across its longest side, at the whole number of leaves that
 // comes nearest to the middle.
-#include "gravity/tree.h"
+#include "gravity/tree/tree.h"
 
 #include "base/random.h"
 

@@ -1,7 +1,7 @@
 #include "kickdrift/kepler.h"
 
-#include "gravity/kepler.h"
-#include "gravity/kepler_conic.h"
+#include "gravity/kepler/conic.h"
+#include "gravity/kepler/kepler.h"
 
 kd_status kd_kepler_step_batch(double mu, double dt, size_t count, double *positions, double *velocities,
                                kd_simd simd) {

@@ -1,5 +1,5 @@
 // Choosing the chain of Jacobi coordinates.
-#include "gravity/jacobi.h"
+#include "gravity/holman/jacobi.h"
 
 #include <kickdrift/math.h>
 

@@ -2,10 +2,10 @@
 //
 // A step is cut just past the moment of an encounter, so the state alone shows what is due. Settling it is a
 // separate act, which leaves the step there to be sampled, and nothing pending for a checkpoint to save.
-#include "gravity/encounters.h"
+#include "gravity/encounters/encounters.h"
 
 #include "base/status.h"
-#include "gravity/path.h"
+#include "gravity/encounters/path.h"
 #include "kickdrift/math.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 // Orbital elements. Every angle comes from atan2, which keeps its digits where acos would lose half of them.
 #include "base/elementary.h"
-#include "gravity/kepler_conic.h"
+#include "gravity/kepler/conic.h"
 #include "kickdrift/kepler.h"
 
 #define TURN (2 * KD_HALF_TURN)

@@ -2,7 +2,7 @@
 //
 // Domains a and b meet in round a xor b, so within a round no two meetings share a domain. Every sum then
 // takes its terms in the same order, whatever the number of threads.
-#include "gravity/tree.h"
+#include "gravity/tree/tree.h"
 
 // The square of the widest angle at which a series is trusted. It diverges at 1.
 #define WIDEST_ANGLE2 0.8

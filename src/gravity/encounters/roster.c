@@ -1,7 +1,7 @@
 // The bodies as collisions and escapes have left them, and the groups that follow from that.
 #include "base/memory.h"
 #include "base/status.h"
-#include "gravity/encounters.h"
+#include "gravity/encounters/encounters.h"
 
 #include <string.h>
 

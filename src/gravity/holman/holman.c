@@ -1,5 +1,5 @@
 // Between real coordinates and those of the Wisdom-Holman map.
-#include "gravity/holman.h"
+#include "gravity/holman/holman.h"
 
 #include "base/status.h"
 

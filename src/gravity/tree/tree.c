@@ -3,7 +3,7 @@
 // A rough pass finds how large each acceleration is, and so how much error each cell can bear. After the full
 // pass a sample of bodies is checked against direct sums, and if errors have piled up, as on a lattice, the
 // pass is made again more strictly. Nothing is kept from one call to the next.
-#include "gravity/tree.h"
+#include "gravity/tree/tree.h"
 
 #include "base/memory.h"
 #include "base/status.h"

@@ -1,4 +1,4 @@
-#include "gravity/kepler_lanes.h"
+#include "gravity/kepler/lanes.h"
 
 // Lanes past the last body repeat it.
 KD_WIDE_INLINE wide_double gather(const double *first, size_t bodies) {

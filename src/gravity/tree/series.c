@@ -1,5 +1,5 @@
 // Cartesian Taylor series: moments go up the tree, and fields come down.
-#include "gravity/tree.h"
+#include "gravity/tree/tree.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/wide.h"
-#include "gravity/kepler.h"
+#include "gravity/kepler/kepler.h"
 
 #define KEPLER_MOST_PASSES 4
 

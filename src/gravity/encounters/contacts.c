@@ -1,7 +1,7 @@
 // Finding the first contact within a step. The step's ends say which pairs are worth a look, and about when.
 // The moment itself comes from the integrator's own samples, each of which may cost as much as a step.
-#include "gravity/encounters.h"
-#include "gravity/path.h"
+#include "gravity/encounters/encounters.h"
+#include "gravity/encounters/path.h"
 
 static double dot(const double *a, const double *b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -5,7 +5,7 @@
 // the kick in the middle of the last step. The half drift that is owed joins the next step's first.
 #pragma once
 
-#include "gravity/jacobi.h"
+#include "gravity/holman/jacobi.h"
 #include "integrate/map.h"
 
 typedef struct kd_holman_kernels {

@@ -1,5 +1,5 @@
 // The tree's kernels. A sum across bodies keeps GROUP partial sums at every width, so the bits are the same.
-#include "gravity/tree.h"
+#include "gravity/tree/tree.h"
 
 #include "base/wide.h"
 

@@ -1,8 +1,8 @@
 // A step of the Wisdom-Holman map, with a planet in each lane.
-#include "gravity/holman.h"
+#include "gravity/holman/holman.h"
 
 #include "base/wide.h"
-#include "gravity/kepler_lanes.h"
+#include "gravity/kepler/lanes.h"
 
 // A kick above this part of the centre's pull is no perturbation.
 #define STRONGEST_KICK 0.5

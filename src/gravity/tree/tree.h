@@ -135,14 +135,14 @@ void kd_fmm_destroy(kd_fmm *tree);
 void kd_gravity_tree_force(const kd_state *state, double *acceleration, void *user);
 void kd_gravity_tree_depths(const kd_gravity *gravity, const double *position);
 
-// tree_build.c: orders `points` and links the cells.
+// build.c: orders `points` and links the cells.
 void kd_fmm_build(kd_fmm *tree);
 
-// tree_series.c. All but the first are tasks over the domains, with the tree as their context.
+// series.c. All but the first are tasks over the domains, with the tree as their context.
 void kd_fmm_list_terms(kd_term *terms);
 void kd_fmm_gather_moments(int domain, void *context);
 void kd_fmm_weigh_cells(int domain, void *context); // by the accelerations of the last pass
 void kd_fmm_spread_fields(int domain, void *context);
 
-// tree_walk.c: every interaction, once.
+// walk.c: every interaction, once.
 void kd_fmm_interact(const kd_fmm *tree);

@@ -1,4 +1,4 @@
-#include "gravity/path.h"
+#include "gravity/encounters/path.h"
 
 kd_path kd_path_of(const kd_state *from, const kd_state *to, size_t body, const kd_state *origin_from,
                    const kd_state *origin_to, size_t origin) {

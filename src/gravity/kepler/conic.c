@@ -1,7 +1,7 @@
-#include "gravity/kepler_conic.h"
+#include "gravity/kepler/conic.h"
 
 #include "base/elementary.h"
-#include "gravity/kepler.h"
+#include "gravity/kepler/kepler.h"
 
 #define MOST_NEWTON_STEPS 64
 

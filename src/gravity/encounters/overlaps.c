@@ -1,6 +1,6 @@
 // A set is halved in space again and again. Two halves can meet only where each reaches into the other's
 // bounds, which is a thin slice of them.
-#include "gravity/overlaps.h"
+#include "gravity/encounters/overlaps.h"
 
 #include <math.h>
 #include <stdbool.h>

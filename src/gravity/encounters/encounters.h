@@ -1,8 +1,8 @@
 // Collisions and escapes: what a kd_gravity keeps for them, if its def asks for either.
 #pragma once
 
+#include "gravity/encounters/overlaps.h"
 #include "gravity/gravity.h"
-#include "gravity/overlaps.h"
 
 typedef struct kd_encounters {
     kd_collisions collisions;
