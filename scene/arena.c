@@ -1,6 +1,7 @@
 #include "scene/arena.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,6 +33,17 @@ void *arena_take(arena *memory, size_t count, size_t size) {
 char *arena_copy_text(arena *memory, const char *text, size_t length) {
     char *copy = arena_take(memory, length + 1, 1);
     return copy ? memcpy(copy, text, length) : NULL;
+}
+
+char *arena_format(arena *memory, const char *format, va_list values) {
+    va_list again;
+    va_copy(again, values);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    char *text = arena_take(memory, size, 1);
+    if (text)
+        vsnprintf(text, size, format, again);
+    va_end(again);
+    return text;
 }
 
 void arena_release(arena *memory) {

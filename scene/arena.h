@@ -1,6 +1,7 @@
 // Memory for many small things that all end together.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 // All zero is an empty arena.
@@ -14,5 +15,8 @@ void *arena_take(arena *memory, size_t count, size_t size);
 
 // The first `length` bytes of `text`, with a terminator.
 char *arena_copy_text(arena *memory, const char *text, size_t length);
+
+// What vprintf would write.
+char *arena_format(arena *memory, const char *format, va_list values);
 
 void arena_release(arena *memory);

@@ -1,7 +1,6 @@
 #include "analysis/doctor/diagnosis.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *fault_code(fault which) {
@@ -29,15 +28,10 @@ static void *take(diagnosis *result, size_t count, size_t size) {
 const char *diagnosis_text(diagnosis *result, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    const char *text = arena_format(&result->memory, format, arguments);
     va_end(arguments);
-    char *text = take(result, size, 1);
-    if (!text)
-        return "";
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
-    va_end(arguments);
-    return text;
+    result->out_of_memory |= !text;
+    return text ? text : "";
 }
 
 exhibit_curve diagnosis_curve(diagnosis *result, const char *name, const curve_point *points, size_t count) {

@@ -32,15 +32,10 @@ void page_release(page *sheet) {
 const char *page_text(page *sheet, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    const char *text = arena_format(&sheet->memory, format, values);
     va_end(values);
-    char *text = take(sheet, size, 1);
-    if (!text)
-        return "";
-    va_start(values, format);
-    vsnprintf(text, size, format, values);
-    va_end(values);
-    return text;
+    sheet->out_of_memory |= !text;
+    return text ? text : "";
 }
 
 const char *page_count(page *sheet, unsigned long long count) {

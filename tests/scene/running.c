@@ -69,3 +69,11 @@ frame_row final_row(const char *text, const char *name) {
     stop_running(run);
     return row;
 }
+
+frame sample_at(running run, double time) {
+    problem trouble;
+    frame sampled;
+    EXPECT_DONE(simulation_advance(run.sim, time, UINT64_MAX, &trouble), trouble);
+    EXPECT_DONE(simulation_sample(run.sim, time, &sampled, &trouble), trouble);
+    return sampled;
+}

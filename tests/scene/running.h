@@ -29,3 +29,4 @@ frame_row final_row(const char *text, const char *name);
 
 // The scene is refused at this line and column, with these words in the message.
 void expect_refusal(const char *text, int line, int column, const char *words);
+frame sample_at(running run, double time);

@@ -20,14 +20,6 @@ static void expect_value_at_every_rate(const char *text, double wanted) {
     }
 }
 
-static frame sample_at(running run, double time) {
-    problem trouble;
-    frame sampled;
-    EXPECT_DONE(simulation_advance(run.sim, time, UINT64_MAX, &trouble), trouble);
-    EXPECT_DONE(simulation_sample(run.sim, time, &sampled, &trouble), trouble);
-    return sampled;
-}
-
 TEST(every_tuning_follows_its_closed_form) {
     double critical = 100 * (1 - 6 * exp(-5));
     expect_value_at_every_rate(SPRING "to: 100\nstiffness: 200\ndamping: 40\nmass: 2", critical);

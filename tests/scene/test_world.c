@@ -10,14 +10,6 @@
 #define TWO                                                                                                  \
     "objects:\n- {type: particle, name: a, pinned: true}\n- {type: particle, name: b, position: [1, 0]}\n"
 
-static frame sample_at(running run, double time) {
-    problem trouble;
-    frame sampled;
-    EXPECT_DONE(simulation_advance(run.sim, time, UINT64_MAX, &trouble), trouble);
-    EXPECT_DONE(simulation_sample(run.sim, time, &sampled, &trouble), trouble);
-    return sampled;
-}
-
 TEST(a_scene_gives_the_bits_of_the_library_with_its_defaults) {
     kd_world_def def = kd_world_default();
     def.dimensions = 2;
