@@ -43,6 +43,7 @@ add_area(spring)
 add_area(emitter)
 add_area(gravity)
 add_area(world)
+add_subdirectory(platforms)
 
 if(TARGET kickdrift_cli)
   add_library(test_program INTERFACE)
