@@ -23,4 +23,4 @@
         *velocity = u + even * v - odd * (k * x + decay * v);                                                \
     }
 
-void libm_follow(const kd_springs *springs, const float *targets, float dt);
+void libm_follow(const kd_spring_batch *springs, const float *targets, float dt);

@@ -12,7 +12,7 @@
 #define SAMPLE_STRIDE 97
 
 typedef struct crowd {
-    kd_springs springs;
+    kd_spring_batch springs;
     float *targets[2]; // for even and odd frames
     float dt[FRAMES];
 } crowd;
@@ -20,7 +20,7 @@ typedef struct crowd {
 DEFINE_CLOSED_FORM(step_precisely, long double)
 
 static void start_at_zero(void *context) {
-    const kd_springs *s = &((crowd *)context)->springs;
+    const kd_spring_batch *s = &((crowd *)context)->springs;
     float *arrays[] = {s->value, s->velocity, s->target, s->carry};
     for (size_t i = 0; i < KD_COUNT_OF(arrays); i++)
         memset(arrays[i], 0, COUNT * sizeof(float));
@@ -29,7 +29,7 @@ static void start_at_zero(void *context) {
 static void run_batch(void *context) {
     crowd *all = context;
     for (int frame = 0; frame < FRAMES; frame++)
-        bench_check(kd_springs_follow(&all->springs, all->targets[frame % 2], all->dt[frame]));
+        bench_check(kd_spring_follow_batch(&all->springs, all->targets[frame % 2], all->dt[frame]));
 }
 
 static void run_libm(void *context) {

@@ -24,7 +24,8 @@ static kd_status play(int fps) {
         status = kd_emitter_step(fountain, 1.0 / fps);
 
         static kd_emitter_vertex vertices[CAPACITY]; // a game would draw these
-        int count = kd_emitter_get_vertices(fountain, vertices, CAPACITY);
+        int count = 0;
+        kd_emitter_get_vertices(fountain, vertices, CAPACITY, &count);
         if (frame % fps == 0) {
             double height = 0;
             for (int i = 0; i < count; i++)

@@ -39,7 +39,9 @@ static void draw(SDL_Renderer *renderer, const kd_emitter *fountain, kd_vec3 fol
     static kd_emitter_vertex drops[CAPACITY];
     SDL_SetRenderDrawColor(renderer, 14, 18, 30, 255);
     SDL_RenderClear(renderer);
-    for (int i = 0, count = kd_emitter_get_vertices(fountain, drops, CAPACITY); i < count; i++)
+    int count = 0;
+    kd_emitter_get_vertices(fountain, drops, CAPACITY, &count);
+    for (int i = 0; i < count; i++)
         draw_square(renderer, drops[i].position, drops[i].size, drops[i].color);
     draw_square(renderer, follower, 22, (kd_color){1, 0.6f, 0.2f, 1});
     SDL_RenderPresent(renderer);
@@ -76,7 +78,7 @@ static kd_status play(SDL_Renderer *renderer) {
         kd_clock_tick_seconds(&clock,
                               (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency());
         double dt = kd_clock_frame_dt(&clock);
-        kd_spring_vec3_follow(&follower, cursor, (float)dt);
+        kd_spring_vec3_follow(&follower, cursor, dt);
         kd_emitter_move_to(fountain, follower.value);
         status = kd_emitter_step(fountain, dt);
         draw(renderer, fountain, follower.value);

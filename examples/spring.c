@@ -6,7 +6,7 @@
 static kd_status play(int fps) {
     kd_spring_vec3 camera = kd_spring_vec3_at((kd_vec3){0, 0}, kd_tuning_half_life(0.1f));
     kd_spring button = kd_spring_at(1, kd_tuning_duration(0.5f, 0.6f));
-    float dt = 1.0f / (float)fps;
+    double dt = 1.0 / fps;
 
     for (int frame = 1; frame <= fps / 2; frame++) {
         kd_vec3 runner = {8 * (float)frame * dt, 0};

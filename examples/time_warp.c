@@ -11,7 +11,7 @@ static kd_status fly(int steps) {
     double position[3], velocity[3];
     kd_status status = kd_elements_to_state(SUN, &comet, position, velocity);
     for (int i = 0; i < steps && status == KD_OK; i++)
-        status = kd_kepler_step(SUN, (double)DAYS / steps, position, velocity);
+        status = kd_kepler_step(SUN, position, velocity, (double)DAYS / steps);
     if (status == KD_OK)
         printf("%6d steps: at %.7f, %.7f, %.7f\n", steps, position[0], position[1], position[2]);
     return status;

@@ -17,7 +17,7 @@ typedef struct kd_ballistic {
 
 /// Moves it on by `dt` seconds in closed form, so one long step and many short ones agree. To look ahead,
 /// step a copy.
-KD_API kd_status kd_ballistic_step(kd_ballistic *body, float dt);
+KD_API kd_status kd_ballistic_step(kd_ballistic *body, double dt);
 
 /// One axis of many bodies that share their gravity and drag. The two arrays must not overlap.
 typedef struct kd_ballistic_batch {
@@ -28,7 +28,7 @@ typedef struct kd_ballistic_batch {
 } kd_ballistic_batch;
 
 /// Gives each body the bits that kd_ballistic_step would. If one would not be finite, none moves.
-KD_API kd_status kd_ballistic_step_batch(const kd_ballistic_batch *batch, float dt);
+KD_API kd_status kd_ballistic_step_batch(const kd_ballistic_batch *batch, double dt);
 
 /// The upward speed that peaks exactly `height` above the start. `gravity` is its size, above 0; `height`
 /// and `drag` are at least 0.
@@ -41,11 +41,12 @@ KD_API kd_status kd_fling_rest(const kd_ballistic *fling, kd_vec3 *rest);
 KD_API kd_status kd_fling_aim(kd_ballistic *fling, kd_vec3 rest);
 
 /// The recent path of a mouse or finger. All zero is an empty one: start each drag with that.
-/// The fields are private.
 typedef struct kd_pointer {
-    int64_t times[32];
-    kd_vec3 positions[32];
-    uint32_t newest, count;
+    struct kd_pointer_private {
+        int64_t times[32];
+        kd_vec3 positions[32];
+        uint32_t newest, count;
+    } private_;
 } kd_pointer;
 
 /// Records where the pointer was at a time in nanoseconds, at any rate, even or not. Of two reports with

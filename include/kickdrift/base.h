@@ -1,4 +1,5 @@
 // What every module shares: statuses, and the memory and threads that the host program lends.
+// A field named `private_` is not for programs to read or write: any release may change it.
 #ifndef KICKDRIFT_BASE_H
 #define KICKDRIFT_BASE_H
 

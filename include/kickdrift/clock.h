@@ -17,7 +17,7 @@ KD_BEGIN_API
 /// A plain value: copy it to save it, and never free it. It counts in integers and fractions, so it does not
 /// drift, and behaves after a year as it did at the start. A setter that fails changes nothing.
 typedef struct kd_clock {
-    struct kd_clock_private { // Not for programs to read or write: any release may change it.
+    struct kd_clock_private {
         kd_status failure;
         uint64_t rate[2], scale[2], display[2]; // numerator and denominator
         uint64_t max_frame, max_step;           // ns

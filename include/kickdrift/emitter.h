@@ -173,8 +173,10 @@ typedef struct kd_emitter_vertex {
     kd_color color;
 } kd_emitter_vertex;
 
-/// Fills in a vertex for each living particle, in the order of the arrays and up to `room`. Returns how many.
-KD_API int kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertices, int room);
+/// A vertex for each living particle, in the order of the arrays. Writes up to `room`, and sets `count` to
+/// how many there are, which is never more than the capacity.
+KD_API kd_status kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertices, int room,
+                                         int *count);
 
 typedef struct kd_emitter_stats {
     double time; ///< Since creation, with the prewarm.

@@ -41,7 +41,7 @@ typedef struct kd_gravity_def {
     /// Further forces, such as drag or thrust; may be NULL. It finds gravity's accelerations in the array and
     /// adds its own. What it gives a fixed body is ignored, and kd_gravity_energy knows nothing of it.
     kd_acceleration_fn *extra;
-    void *extra_user;
+    void *user;
     bool extra_ignores_velocity; ///< As ignores_velocity in kd_integrator_def.
 
     /// Collisions and escapes happen only in kd_gravity_step.
@@ -99,15 +99,15 @@ typedef struct kd_encounter {
     size_t other; ///< The one that it hit; in an escape, the same as `body`.
 } kd_encounter;
 
-typedef struct kd_gravity_report {
-    const kd_encounter
-        *encounters; ///< Those of the last kd_gravity_step, in order. They last until the next.
+typedef struct kd_gravity_stats {
+    /// Those of the last kd_gravity_step, in order. They last until the next.
+    const kd_encounter *encounters;
     size_t encounter_count;
     bool stopped;           ///< One of them stops the run.
     size_t merged, escaped; ///< How many bodies have been absorbed, and have escaped, in all.
-} kd_gravity_report;
+} kd_gravity_stats;
 
-KD_API kd_gravity_report kd_gravity_get_report(const kd_gravity *gravity);
+KD_API kd_gravity_stats kd_gravity_get_stats(const kd_gravity *gravity);
 
 /// All that collisions and escapes change, but for positions and velocities.
 typedef struct kd_gravity_body {
@@ -117,7 +117,7 @@ typedef struct kd_gravity_body {
 } kd_gravity_body;
 
 /// One for each body, kept current for as long as the gravity lasts. NULL without collisions or escapes.
-KD_API const kd_gravity_body *kd_gravity_get_bodies(const kd_gravity *gravity);
+KD_API const kd_gravity_body *kd_gravity_bodies(const kd_gravity *gravity);
 
 /// Puts back a saved copy of that array, tallies and all. Restore or restart the integrator afterward.
 KD_API kd_status kd_gravity_set_bodies(kd_gravity *gravity, const kd_gravity_body *bodies);

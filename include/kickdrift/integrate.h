@@ -75,9 +75,6 @@ typedef struct kd_event {
     void *user;
 } kd_event;
 
-/// What a method needs to know of a system beyond its force.
-typedef struct kd_map kd_map;
-
 typedef struct kd_integrator_def {
     size_t count; ///< How many coordinates: 3 for a point in space.
     kd_acceleration_fn *acceleration;
@@ -107,9 +104,9 @@ typedef struct kd_integrator_def {
     const kd_event *events; ///< Copied.
     size_t event_count;
 
-    const kd_map *map; ///< Set by kd_gravity_system, for KD_WISDOM_HOLMAN. Other methods ignore it.
-
     kd_host host; ///< An integrator starts no threads: the force is the place for them.
+
+    const void *private_; // what kd_gravity_system tells KD_WISDOM_HOLMAN
 } kd_integrator_def;
 
 typedef struct kd_integrator kd_integrator;
@@ -152,7 +149,7 @@ typedef struct kd_close_approach {
     size_t bodies[2]; ///< Their indices, the lower first.
 } kd_close_approach;
 
-typedef struct kd_integrator_report {
+typedef struct kd_integrator_stats {
     uint64_t steps;
     uint64_t rejected_steps; ///< Trials that an adaptive method threw away.
     uint64_t evaluations;    ///< Calls of the force, but for those that served samples and def.events.
@@ -160,14 +157,14 @@ typedef struct kd_integrator_report {
     ptrdiff_t stop_event;    ///< The index of the event that ended the last step, or -1.
     ptrdiff_t failed_coordinate;      ///< The coordinate to blame if the last step failed, or -1.
     kd_close_approach close_approach; ///< The first of the run.
-} kd_integrator_report;
+} kd_integrator_stats;
 
-KD_API kd_integrator_report kd_integrator_get_report(const kd_integrator *integrator);
+KD_API kd_integrator_stats kd_integrator_get_stats(const kd_integrator *integrator);
 
 /// How many bytes kd_integrator_save writes. It is the same throughout an integrator's life.
 KD_API size_t kd_integrator_snapshot_size(const kd_integrator *integrator);
 
-/// Writes the state, the report and all that the method remembers. `bytes` needs no alignment. If `room` is
+/// Writes the state, the stats and all that the method remembers. `bytes` needs no alignment. If `room` is
 /// too small the call fails and writes no bytes. Either way `size`, which may be NULL, gets the size of the
 /// snapshot. It allocates nothing.
 KD_API kd_status kd_integrator_save(const kd_integrator *integrator, void *bytes, size_t room, size_t *size);

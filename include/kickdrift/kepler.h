@@ -11,13 +11,20 @@ KD_BEGIN_API
 /// Moves a body along its ellipse, parabola or hyperbola for a time `dt` of either sign and any size.
 /// `mu` is at least 0. A body that falls straight at the centre comes back out, as on the thinnest ellipse.
 /// On failure nothing changes.
-KD_API kd_status kd_kepler_step(double mu, double dt, double position[3], double velocity[3]);
+KD_API kd_status kd_kepler_step(double mu, double position[3], double velocity[3], double dt);
 
-/// The same bits for `count` bodies, each three doubles in both arrays. Short steps are vectorised.
+/// Many bodies about one centre, each three doubles in both arrays.
+typedef struct kd_kepler_batch {
+    size_t count;
+    double *position, *velocity;
+    double mu;
+    kd_simd simd;
+} kd_kepler_batch;
+
+/// Gives each body the bits that kd_kepler_step would. Short steps are vectorised.
 /// On KD_CODE_INVALID nothing changes. On KD_CODE_NOT_FINITE the bodies that would have ended at the centre
 /// or overflowed stay as they were, and the rest have moved.
-KD_API kd_status kd_kepler_step_batch(double mu, double dt, size_t count, double *positions,
-                                      double *velocities, kd_simd simd);
+KD_API kd_status kd_kepler_step_batch(const kd_kepler_batch *batch, double dt);
 
 /// An orbit, and a place on it. Angles are in radians, from the plane z = 0 and the x axis.
 /// The size is the periapsis q, which every conic has; the semi-major axis is a = q / (1 - e).

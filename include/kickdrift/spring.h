@@ -3,8 +3,8 @@
 //     kd_spring zoom = kd_spring_at(1, kd_tuning_duration(0.5f, 0.3f));
 //     kd_spring_follow(&zoom, wanted, dt); // each frame; then draw with zoom.value
 //
-// All are plain values, and nothing allocates. A call with dt = 0 changes no bit. A negative or non-finite
-// dt, target or tuning is refused, with the state untouched.
+// All are plain values, and nothing allocates. A call with dt = 0 changes no bit. A negative dt or tuning,
+// or any number that is not finite as a float, is refused, with the state untouched.
 #ifndef KICKDRIFT_SPRING_H
 #define KICKDRIFT_SPRING_H
 
@@ -56,21 +56,21 @@ typedef struct kd_spring {
     float target; ///< Where it was at the end of the last update.
     bool at_rest; ///< On a still target with no velocity, as of the last update.
     kd_tuning tuning;
-    double precise[2]; ///< Private: the digits that floats would lose in short frames.
+    double private_[2]; // the digits that floats would lose in short frames
 } kd_spring;
 
 /// At rest on `value`.
 KD_API kd_spring kd_spring_at(float value, kd_tuning tuning);
 
 /// Advances by dt, during which the target moved steadily from where it was to `target`: a cursor, a player.
-KD_API kd_status kd_spring_follow(kd_spring *spring, float target, float dt);
+KD_API kd_status kd_spring_follow(kd_spring *spring, float target, double dt);
 
 /// Advances by dt, at whose start the target jumped to `target`, or was there already: a click, a new layout.
 /// The velocity carries over.
-KD_API kd_status kd_spring_jump(kd_spring *spring, float target, float dt);
+KD_API kd_status kd_spring_jump(kd_spring *spring, float target, double dt);
 
 /// The value `seconds` from now, if the target stays where it is.
-KD_API kd_status kd_spring_predict(const kd_spring *spring, float seconds, float *value);
+KD_API kd_status kd_spring_predict(const kd_spring *spring, double seconds, float *value);
 
 /// How long until it rests, if the target stays where it is. INFINITY if it never will.
 KD_API kd_status kd_spring_settling_time(const kd_spring *spring, float *seconds);
@@ -80,13 +80,13 @@ typedef struct kd_spring_vec3 {
     kd_vec3 value, velocity, target;
     bool at_rest;
     kd_tuning tuning;
-    double precise[6];
+    double private_[6];
 } kd_spring_vec3;
 
 KD_API kd_spring_vec3 kd_spring_vec3_at(kd_vec3 value, kd_tuning tuning);
-KD_API kd_status kd_spring_vec3_follow(kd_spring_vec3 *spring, kd_vec3 target, float dt);
-KD_API kd_status kd_spring_vec3_jump(kd_spring_vec3 *spring, kd_vec3 target, float dt);
-KD_API kd_status kd_spring_vec3_predict(const kd_spring_vec3 *spring, float seconds, kd_vec3 *value);
+KD_API kd_status kd_spring_vec3_follow(kd_spring_vec3 *spring, kd_vec3 target, double dt);
+KD_API kd_status kd_spring_vec3_jump(kd_spring_vec3 *spring, kd_vec3 target, double dt);
+KD_API kd_status kd_spring_vec3_predict(const kd_spring_vec3 *spring, double seconds, kd_vec3 *value);
 KD_API kd_status kd_spring_vec3_settling_time(const kd_spring_vec3 *spring, float *seconds);
 
 /// The same for an angle in radians, which goes the short way round. Targets may be any angle; `value` and
@@ -96,13 +96,13 @@ typedef struct kd_spring_angle {
     float value, velocity, target;
     bool at_rest;
     kd_tuning tuning;
-    double precise[2];
+    double private_[2];
 } kd_spring_angle;
 
 KD_API kd_spring_angle kd_spring_angle_at(float value, kd_tuning tuning);
-KD_API kd_status kd_spring_angle_follow(kd_spring_angle *spring, float target, float dt);
-KD_API kd_status kd_spring_angle_jump(kd_spring_angle *spring, float target, float dt);
-KD_API kd_status kd_spring_angle_predict(const kd_spring_angle *spring, float seconds, float *value);
+KD_API kd_status kd_spring_angle_follow(kd_spring_angle *spring, float target, double dt);
+KD_API kd_status kd_spring_angle_jump(kd_spring_angle *spring, float target, double dt);
+KD_API kd_status kd_spring_angle_predict(const kd_spring_angle *spring, double seconds, float *value);
 KD_API kd_status kd_spring_angle_settling_time(const kd_spring_angle *spring, float *seconds);
 
 /// The same for a rotation, which goes the short way round as an angle does. Targets are normalised. The
@@ -115,19 +115,19 @@ typedef struct kd_spring_quat {
     kd_quat target;
     bool at_rest;
     kd_tuning tuning;
-    double precise[6];
+    double private_[6];
 } kd_spring_quat;
 
 KD_API kd_spring_quat kd_spring_quat_at(kd_quat value, kd_tuning tuning);
-KD_API kd_status kd_spring_quat_follow(kd_spring_quat *spring, kd_quat target, float dt);
-KD_API kd_status kd_spring_quat_jump(kd_spring_quat *spring, kd_quat target, float dt);
-KD_API kd_status kd_spring_quat_predict(const kd_spring_quat *spring, float seconds, kd_quat *value);
+KD_API kd_status kd_spring_quat_follow(kd_spring_quat *spring, kd_quat target, double dt);
+KD_API kd_status kd_spring_quat_jump(kd_spring_quat *spring, kd_quat target, double dt);
+KD_API kd_status kd_spring_quat_predict(const kd_spring_quat *spring, double seconds, kd_quat *value);
 KD_API kd_status kd_spring_quat_settling_time(const kd_spring_quat *spring, float *seconds);
 
 /// Many springs of mass 1 at once, in your own arrays of `count` floats, which must not overlap. An array of
 /// n kd_vec3 is 3 n springs. No number may exceed 1e15 in size; if one is refused, no spring moves.
 /// There is no speed limit or no-overshoot here. A spring rests when value == target and velocity == 0.
-typedef struct kd_springs {
+typedef struct kd_spring_batch {
     size_t count;
     float *value, *velocity;
     float *target; ///< Where each was at the end of the last update. Start it equal to `value`.
@@ -138,11 +138,11 @@ typedef struct kd_springs {
 
     float settle; ///< As in kd_tuning, where the default is 1e-4.
     kd_simd simd;
-} kd_springs;
+} kd_spring_batch;
 
 /// As kd_spring_follow and kd_spring_jump, to float accuracy. `targets` may be `springs->target` itself.
-KD_API kd_status kd_springs_follow(const kd_springs *springs, const float *targets, float dt);
-KD_API kd_status kd_springs_jump(const kd_springs *springs, const float *targets, float dt);
+KD_API kd_status kd_spring_follow_batch(const kd_spring_batch *springs, const float *targets, double dt);
+KD_API kd_status kd_spring_jump_batch(const kd_spring_batch *springs, const float *targets, double dt);
 
 KD_END_API
 

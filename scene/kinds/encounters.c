@@ -47,17 +47,17 @@ void encounters_name_tallies(simulation_info *info) {
 }
 
 void encounters_tell(const kd_gravity *gravity, const frame_row *rows, simulation_progress *progress) {
-    kd_gravity_report report = kd_gravity_get_report(gravity);
-    progress->tallies[0] = report.merged;
-    progress->tallies[1] = report.escaped;
-    if (!report.stopped)
+    kd_gravity_stats stats = kd_gravity_get_stats(gravity);
+    progress->tallies[0] = stats.merged;
+    progress->tallies[1] = stats.escaped;
+    if (!stats.stopped)
         return;
 
     // A collision that stops the run is listed before any escape at the same moment; a merge is never the
     // cause.
-    const kd_encounter *cause = &report.encounters[report.encounter_count - 1];
-    if (report.merged == 0)
-        cause = report.encounters;
+    const kd_encounter *cause = &stats.encounters[stats.encounter_count - 1];
+    if (stats.merged == 0)
+        cause = stats.encounters;
     bool collided = cause->type == KD_ENCOUNTER_COLLISION;
     progress->stopped_by = collided ? "collision" : "escape";
     progress->stopped_rows[0] = rows[cause->body].name;
@@ -65,7 +65,7 @@ void encounters_tell(const kd_gravity *gravity, const frame_row *rows, simulatio
 }
 
 void encounters_drop_gone(const kd_gravity *gravity, frame_row *room, frame *sampled) {
-    const kd_gravity_body *bodies = kd_gravity_get_bodies(gravity);
+    const kd_gravity_body *bodies = kd_gravity_bodies(gravity);
     size_t kept = 0;
     for (size_t i = 0; i < sampled->count; i++)
         if (!bodies[i].gone)

@@ -99,7 +99,7 @@ static bool take_bodies(gravity_scene *scene, const kind_setup *setup, const bod
 
 static bool watch_encounters(gravity_scene *scene, const kind_setup *setup, simulation_info *info,
                              problem *out) {
-    if (!kd_gravity_get_bodies(scene->gravity))
+    if (!kd_gravity_bodies(scene->gravity))
         return true;
     encounters_name_tallies(info);
     scene->run.encounters = scene->gravity;

@@ -65,7 +65,7 @@ static bool choose_method(const kind_setup *setup, simulation_info *info, proble
 bool integrated_start(integrated *run, const kind_setup *setup, kd_integrator_def system,
                       simulation_info *info, problem *out) {
     info->uses_velocity = !system.ignores_velocity;
-    info->is_gravity = system.map != NULL;
+    info->is_gravity = system.private_ != NULL;
     if (!choose_method(setup, info, out))
         return false;
     system.count = run->row_count * run->stride;
@@ -102,7 +102,7 @@ void integrated_release(integrated *run) {
 
 static bool report_failure(const integrated *run, kd_status status, problem *out) {
     double time = kd_integrator_time(run->integrator);
-    ptrdiff_t coordinate = kd_integrator_get_report(run->integrator).failed_coordinate;
+    ptrdiff_t coordinate = kd_integrator_get_stats(run->integrator).failed_coordinate;
     if (coordinate < 0)
         return complain(out, NOWHERE, "the run failed at t = %.10g: %s", time, kd_status_message(status));
     const char *cause = kd_status_code(status) == KD_CODE_STEP_COLLAPSED
@@ -122,19 +122,19 @@ bool integrated_advance(void *self, double time, uint64_t max_steps, problem *ou
             return report_failure(run, status, out);
         now = kd_integrator_time(run->integrator);
         run->finished = now >= run->duration ||
-                        (run->encounters && kd_gravity_get_report(run->encounters).stopped) ||
-                        (run->watches_events && kd_integrator_get_report(run->integrator).stop_event >= 0);
+                        (run->encounters && kd_gravity_get_stats(run->encounters).stopped) ||
+                        (run->watches_events && kd_integrator_get_stats(run->integrator).stop_event >= 0);
     }
     return true;
 }
 
 simulation_progress integrated_progress(const void *self) {
     const integrated *run = self;
-    kd_integrator_report report = kd_integrator_get_report(run->integrator);
-    const kd_close_approach *approach = &report.close_approach;
+    kd_integrator_stats stats = kd_integrator_get_stats(run->integrator);
+    const kd_close_approach *approach = &stats.close_approach;
     simulation_progress now = {.time = kd_integrator_time(run->integrator),
-                               .steps = report.steps,
-                               .evaluations = report.evaluations,
+                               .steps = stats.steps,
+                               .evaluations = stats.evaluations,
                                .finished = run->finished};
     if (approach->happened)
         now.close_approach = (close_approach){

@@ -14,21 +14,21 @@ typedef struct saved_body {
 } saved_body;
 
 // An encounter that stopped the run is saved as yet to happen. Loading meets it again, and so learns of it.
-static bool escaped_at_stop(const kd_gravity_report *report, size_t body) {
-    for (size_t i = 0; report->stopped && i < report->encounter_count; i++)
-        if (report->encounters[i].type == KD_ENCOUNTER_ESCAPE && report->encounters[i].body == body)
+static bool escaped_at_stop(const kd_gravity_stats *stats, size_t body) {
+    for (size_t i = 0; stats->stopped && i < stats->encounter_count; i++)
+        if (stats->encounters[i].type == KD_ENCOUNTER_ESCAPE && stats->encounters[i].body == body)
             return true;
     return false;
 }
 
 void saved_bodies_save(const kd_gravity *gravity, const integrated *run, kd_writer *to) {
-    const kd_gravity_body *bodies = kd_gravity_get_bodies(gravity);
-    kd_gravity_report report = kd_gravity_get_report(gravity);
+    const kd_gravity_body *bodies = kd_gravity_bodies(gravity);
+    kd_gravity_stats stats = kd_gravity_get_stats(gravity);
     if (bodies)
-        kd_put(to, &(uint64_t){report.stopped}, sizeof(uint64_t));
+        kd_put(to, &(uint64_t){stats.stopped}, sizeof(uint64_t));
     for (size_t i = 0; bodies && i < run->row_count; i++) {
         kd_gravity_body body = bodies[i];
-        bool escaped = body.escaped && (body.gone || !escaped_at_stop(&report, i));
+        bool escaped = body.escaped && (body.gone || !escaped_at_stop(&stats, i));
         uint64_t fate = (body.gone ? GONE : 0) | (body.absorbed ? ABSORBED : 0) | (escaped ? ESCAPED : 0);
         kd_put(to, &(saved_body){body.mass, body.radius, fate}, sizeof(saved_body));
     }
@@ -50,7 +50,7 @@ static bool load_bodies(kd_gravity *gravity, size_t count, kd_reader *from, prob
 
 bool saved_bodies_load(kd_gravity *gravity, integrated *run, kd_reader *from, problem *out) {
     uint64_t stopped = 0;
-    if (kd_gravity_get_bodies(gravity) &&
+    if (kd_gravity_bodies(gravity) &&
         !(kind_get(from, &stopped, sizeof stopped, out) && load_bodies(gravity, run->row_count, from, out)))
         return false;
     if (!integrated_load(run, from, out))

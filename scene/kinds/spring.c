@@ -114,8 +114,7 @@ static kd_tuning tuning_of(const spring_keys *given, int way) {
 
 static bool chase(const spring_scene *scene, kd_spring *spring, kd_vec3 target, double from, double to,
                   problem *out) {
-    kd_status status =
-        (scene->jumps ? kd_spring_jump : kd_spring_follow)(spring, target.x, (float)(to - from));
+    kd_status status = (scene->jumps ? kd_spring_jump : kd_spring_follow)(spring, target.x, to - from);
     return framed_check(status, to, out);
 }
 
@@ -158,7 +157,7 @@ static bool start(void *self, const kind_setup *setup, simulation_info *info, pr
     info->has_target = true;
 
     float ahead;
-    kd_status status = kd_spring_predict(&scene->spring, (float)fmin(info->dt, 1), &ahead);
+    kd_status status = kd_spring_predict(&scene->spring, fmin(info->dt, 1), &ahead);
     return !status || complain(out, key_place(setup->root, ways[way][0]), "%s", kd_status_message(status));
 }
 

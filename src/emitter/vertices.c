@@ -1,4 +1,5 @@
 // How particles look. Size, rotation and spin are drawn again from the birth number, and so take no memory.
+#include "base/status.h"
 #include "emitter/emitter.h"
 
 static float lerp(float from, float to, float fraction) {
@@ -26,13 +27,13 @@ static float draw_look(kd_random *random, kd_range range) {
     return (float)kd_random_between(random, range.min, range.max);
 }
 
-int kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertices, int room) {
-    if (!emitter || !vertices || room < 0)
-        return 0;
+kd_status kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertices, int room,
+                                  int *count) {
+    KD_REQUIRE(emitter && count, "emitter and count must not be NULL");
+    KD_REQUIRE(room == 0 || (room > 0 && vertices), "vertices must hold room items");
     const kd_particle_pool *pool = &emitter->pool;
     const kd_emitter_def *def = &emitter->def;
-    int count = pool->count < room ? pool->count : room;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < pool->count && i < room; i++) {
         kd_random random = kd_particle_random(emitter, pool->id[i], KD_DRAWS_LOOKS);
         float size = draw_look(&random, def->size);
         float rotation = draw_look(&random, def->rotation);
@@ -41,5 +42,6 @@ int kd_emitter_get_vertices(const kd_emitter *emitter, kd_emitter_vertex *vertic
         vertices[i] = (kd_emitter_vertex){kd_vector_at(pool->position, i), rotation + spin * pool->age[i],
                                           size * look.size, look.color};
     }
-    return count;
+    *count = pool->count;
+    return KD_OK;
 }

@@ -110,7 +110,7 @@ kd_status kd_gravity_create(const kd_gravity_def *def, kd_gravity **gravity) {
     *made = (kd_gravity){.count = def->count,
                          .softening2 = def->softening * def->softening,
                          .extra = def->extra,
-                         .extra_user = def->extra_user,
+                         .extra_user = def->user,
                          .extra_ignores_velocity = def->extra_ignores_velocity,
                          .kernels = KD_WIDE_SELECT(kd_gravity_kernels, def->host.simd),
                          .allocator = def->host.allocator};
@@ -156,7 +156,7 @@ kd_integrator_def kd_gravity_system(kd_gravity *gravity) {
     def.ignores_velocity = !gravity->extra || gravity->extra_ignores_velocity;
     def.host.allocator = gravity->allocator;
     gravity->map = kd_holman_map(gravity, &def);
-    def.map = &gravity->map;
+    def.private_ = &gravity->map;
     return def;
 }
 

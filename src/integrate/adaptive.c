@@ -91,7 +91,7 @@ static double share_of_error(const kd_integrator *integrator, size_t i) {
 
 static kd_status give_up(kd_integrator *integrator, double h, double error) {
     if (isnan(error)) {
-        integrator->report.failed_coordinate = kd_blame_step(integrator, h);
+        integrator->stats.failed_coordinate = kd_blame_step(integrator, h);
         KD_FAIL(KD_CODE_NOT_FINITE,
                 "the step collapsed: however short it is, the force or the state is not finite");
     }
@@ -99,7 +99,7 @@ static kd_status give_up(kd_integrator *integrator, double h, double error) {
     for (size_t i = 1; i < integrator->stepper.count; i++)
         if (share_of_error(integrator, i) > share_of_error(integrator, worst))
             worst = i;
-    integrator->report.failed_coordinate = (ptrdiff_t)worst;
+    integrator->stats.failed_coordinate = (ptrdiff_t)worst;
     KD_FAIL(KD_CODE_STEP_COLLAPSED,
             "the step collapsed: none is short enough for the tolerance, as at a collision or a blow-up");
 }
@@ -108,7 +108,7 @@ kd_status kd_adaptive_step(kd_integrator *integrator, double until) {
     double start = integrator->now->time, shortest = kd_time_grain(start);
     int order = is_radau(integrator) ? KD_RADAU_NODES - 1 : integrator->stepper.scheme->info.order;
     double safety = is_radau(integrator) ? RADAU_SAFETY : SAFETY;
-    double dt = integrator->report.dt > 0 ? integrator->report.dt : first_dt(integrator);
+    double dt = integrator->stats.dt > 0 ? integrator->stats.dt : first_dt(integrator);
     for (double most_growth = MOST_GROWTH;; most_growth = 1) {
         dt = larger(smaller(dt, integrator->max_dt), shortest);
         bool arrives = fabs(until - start) <= dt;
@@ -123,12 +123,12 @@ kd_status kd_adaptive_step(kd_integrator *integrator, double until) {
         double next_dt = fabs(h) * smaller(factor, most_growth);
         if (error <= 1) {
             // A step that was cut short says little against the longer one.
-            integrator->report.dt = smaller(arrives ? larger(dt, next_dt) : next_dt, integrator->max_dt);
+            integrator->stats.dt = smaller(arrives ? larger(dt, next_dt) : next_dt, integrator->max_dt);
             integrator->last_h = h;
             integrator->has_dense_stages = false;
             return KD_OK;
         }
-        integrator->report.rejected_steps++;
+        integrator->stats.rejected_steps++;
         if (smaller(dt, fabs(h)) <= shortest)
             return give_up(integrator, h, error);
         dt = smaller(next_dt, SAFETY * dt);

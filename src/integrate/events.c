@@ -106,7 +106,7 @@ void kd_watches_restart(kd_integrator *integrator) {
     for (size_t i = 0; i < integrator->watch_count; i++) {
         kd_watch *watch = &integrator->watches[i];
         // The event that stopped the run is at zero but for rounding, whose sign means nothing.
-        bool at_zero = (ptrdiff_t)i == integrator->report.stop_event;
+        bool at_zero = (ptrdiff_t)i == integrator->stats.stop_event;
         watch->value = at_zero ? 0 : value_at_point(integrator, &watch->event, integrator->now);
     }
 }
@@ -130,7 +130,7 @@ kd_status kd_cut_step(kd_integrator *integrator, double time) {
         return KD_OK;
     kd_state state;
     KD_TRY(kd_sample_located(integrator, time, &state));
-    integrator->report.stop_event = -1;
+    integrator->stats.stop_event = -1;
     if (time == integrator->before->time)
         return kd_integrator_set_state(integrator, time, state.position, state.velocity);
     end_step_aside(integrator);
@@ -144,7 +144,7 @@ void kd_watches_follow_step(kd_integrator *integrator) {
 
     // Crossings at the very moment of a stop are still reported, for the run will not see them again.
     kd_point *point = NULL;
-    ptrdiff_t *stop_event = &integrator->report.stop_event;
+    ptrdiff_t *stop_event = &integrator->stats.stop_event;
     for (kd_watch *watch; (watch = earliest_crossing(integrator)); watch->crossing = NAN) {
         if (*stop_event >= 0 && watch->crossing != point->time)
             break;

@@ -4,7 +4,7 @@
 
 kd_status kd_fixed_step(kd_integrator *integrator, double until) {
     kd_point *from = integrator->now, *to = integrator->before;
-    double dt = integrator->report.dt;
+    double dt = integrator->stats.dt;
     double left = (until - from->time) - integrator->time_error;
     double h = until > from->time ? dt : -dt;
     double time_error = 0;
@@ -27,7 +27,7 @@ kd_status kd_fixed_step(kd_integrator *integrator, double until) {
     }
 
     if (!integrator->stepper.step(&integrator->stepper, from, to, h)) {
-        integrator->report.failed_coordinate = kd_blame_step(integrator, h);
+        integrator->stats.failed_coordinate = kd_blame_step(integrator, h);
         KD_FAIL(KD_CODE_NOT_FINITE,
                 "the state is no longer finite: the step is too long, or the force is singular");
     }

@@ -48,12 +48,12 @@ static kd_status set_up(kd_integrator *integrator, const kd_integrator_def *def)
                               .points = integrator->points,
                               .point_count = 3,
                               .host = &def->host,
-                              .map = def->map};
+                              .map = def->private_};
     KD_TRY(kd_stepper_init(&integrator->stepper, &stepper, &integrator->arrays));
     integrator->now = &integrator->points[0];
     integrator->before = &integrator->points[1];
     integrator->aside = &integrator->points[2];
-    integrator->report = (kd_integrator_report){.dt = def->dt, .stop_event = -1, .failed_coordinate = -1};
+    integrator->stats = (kd_integrator_stats){.dt = def->dt, .stop_event = -1, .failed_coordinate = -1};
     integrator->tolerance = def->tolerance;
     integrator->max_dt = def->max_dt > 0 ? def->max_dt : INFINITY;
     integrator->watch_count = def->event_count;
@@ -112,14 +112,14 @@ kd_status kd_integrator_set_state(kd_integrator *integrator, double time, const 
 kd_status kd_integrator_set_dt(kd_integrator *integrator, double dt) {
     KD_REQUIRE(integrator, "integrator must not be NULL");
     KD_REQUIRE(dt > 0 && isfinite(dt), "dt must be positive and finite");
-    integrator->report.dt = dt;
+    integrator->stats.dt = dt;
     return KD_OK;
 }
 
 void kd_note_close_approach(kd_integrator *integrator) {
     const double *carry = integrator->now->carry;
-    if (carry[KD_MAP_APPROACHED] != 0 && !integrator->report.close_approach.happened)
-        integrator->report.close_approach =
+    if (carry[KD_MAP_APPROACHED] != 0 && !integrator->stats.close_approach.happened)
+        integrator->stats.close_approach =
             (kd_close_approach){true,
                                 carry[KD_MAP_APPROACH_TIME],
                                 {(size_t)carry[KD_MAP_APPROACH_BODY], (size_t)carry[KD_MAP_APPROACH_OTHER]}};
@@ -130,7 +130,7 @@ kd_status kd_integrator_step(kd_integrator *integrator, double until) {
     KD_REQUIRE(!isnan(until), "until must be a number");
     if (until == integrator->now->time)
         return KD_OK;
-    integrator->report.stop_event = integrator->report.failed_coordinate = -1;
+    integrator->stats.stop_event = integrator->stats.failed_coordinate = -1;
     integrator->last_h = 0;
     bool adaptive = integrator->stepper.scheme->info.adaptive;
     KD_TRY(adaptive ? kd_adaptive_step(integrator, until) : kd_fixed_step(integrator, until));
@@ -138,7 +138,7 @@ kd_status kd_integrator_step(kd_integrator *integrator, double until) {
     kd_point *arrived = integrator->before;
     integrator->before = integrator->now;
     integrator->now = arrived;
-    integrator->report.steps++;
+    integrator->stats.steps++;
     if (integrator->watch_count > 0)
         kd_watches_follow_step(integrator);
     if (integrator->stepper.map)
@@ -152,7 +152,7 @@ kd_status kd_integrator_advance(kd_integrator *integrator, double until) {
                "until must be finite, unless an event can stop the run");
     do
         KD_TRY(kd_integrator_step(integrator, until));
-    while (integrator->now->time != until && integrator->report.stop_event < 0);
+    while (integrator->now->time != until && integrator->stats.stop_event < 0);
     return KD_OK;
 }
 
@@ -195,10 +195,10 @@ kd_status kd_integrator_sample(kd_integrator *integrator, double time, kd_state 
     return KD_OK;
 }
 
-kd_integrator_report kd_integrator_get_report(const kd_integrator *integrator) {
+kd_integrator_stats kd_integrator_get_stats(const kd_integrator *integrator) {
     if (!integrator)
-        return (kd_integrator_report){.stop_event = -1, .failed_coordinate = -1};
-    kd_integrator_report report = integrator->report;
-    report.evaluations = integrator->stepper.evaluations;
-    return report;
+        return (kd_integrator_stats){.stop_event = -1, .failed_coordinate = -1};
+    kd_integrator_stats stats = integrator->stats;
+    stats.evaluations = integrator->stepper.evaluations;
+    return stats;
 }

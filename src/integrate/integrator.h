@@ -18,7 +18,7 @@ struct kd_integrator {
     kd_point *now, *before, *aside; // `aside` holds samples
     double time_error;              // what rounding took from the sum of fixed steps
     double last_h;                  // of the step from `before`; 0 if there is none to sample
-    kd_integrator_report report;
+    kd_integrator_stats stats;
     uint64_t sample_evaluations; // a tally of the calls of the force that samples made
 
     // Adaptive methods.

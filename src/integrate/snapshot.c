@@ -28,11 +28,10 @@ static shape shape_of(const kd_integrator *integrator) {
 
 static void put_contents(kd_writer *out, const kd_integrator *integrator) {
     const kd_point *now = integrator->now;
-    kd_integrator_report report = kd_integrator_get_report(integrator);
+    kd_integrator_stats stats = kd_integrator_get_stats(integrator);
     shape own = shape_of(integrator);
-    scalars saved = {
-        report.steps, report.rejected_steps,  report.evaluations, report.stop_event, now->has_force,
-        now->time,    integrator->time_error, report.dt,          now->last_h};
+    scalars saved = {stats.steps, stats.rejected_steps,   stats.evaluations, stats.stop_event, now->has_force,
+                     now->time,   integrator->time_error, stats.dt,          now->last_h};
     kd_put(out, &own, sizeof own);
     kd_put(out, &saved, sizeof saved);
 
@@ -118,11 +117,11 @@ kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, si
     integrator->time_error = saved.time_error;
     integrator->last_h = 0;
     integrator->stepper.evaluations = saved.evaluations;
-    integrator->report = (kd_integrator_report){.steps = saved.steps,
-                                                .rejected_steps = saved.rejected_steps,
-                                                .dt = saved.dt,
-                                                .stop_event = (ptrdiff_t)saved.stop_event,
-                                                .failed_coordinate = -1};
+    integrator->stats = (kd_integrator_stats){.steps = saved.steps,
+                                              .rejected_steps = saved.rejected_steps,
+                                              .dt = saved.dt,
+                                              .stop_event = (ptrdiff_t)saved.stop_event,
+                                              .failed_coordinate = -1};
     if (integrator->stepper.map) {
         memset(integrator->stepper.map_work, 0, integrator->stepper.map->work_count * sizeof(double));
         kd_note_close_approach(integrator);

@@ -5,6 +5,8 @@
 #include "base/dispatch.h"
 #include "integrate/scheme.h"
 
+typedef struct kd_map kd_map;
+
 // A state, with what the next step needs to know of the steps before.
 typedef struct kd_point {
     double time;

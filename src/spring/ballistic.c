@@ -11,7 +11,7 @@ static kd_status check_drag(float drag) {
     return KD_OK;
 }
 
-static kd_status check_dt(float dt) {
+static kd_status check_dt(double dt) {
     KD_REQUIRE(isfinite(dt) && dt >= 0, "dt must be finite and at least 0");
     return KD_OK;
 }
@@ -35,7 +35,7 @@ static kd_arc arc_of(kd_drag over, double drag, double gravity) {
                     .gain = (float)(over.reach * gravity)};
 }
 
-kd_status kd_ballistic_step(kd_ballistic *body, float dt) {
+kd_status kd_ballistic_step(kd_ballistic *body, double dt) {
     KD_TRY(check_body(body));
     KD_TRY(check_dt(dt));
     if (dt == 0)
@@ -51,7 +51,7 @@ kd_status kd_ballistic_step(kd_ballistic *body, float dt) {
     return KD_OK;
 }
 
-kd_status kd_ballistic_step_batch(const kd_ballistic_batch *batch, float dt) {
+kd_status kd_ballistic_step_batch(const kd_ballistic_batch *batch, double dt) {
     KD_REQUIRE(batch, "the batch is NULL");
     KD_REQUIRE(batch->count == 0 || (batch->position && batch->velocity), "position or velocity is NULL");
     KD_REQUIRE(isfinite(batch->gravity), "gravity must be finite");

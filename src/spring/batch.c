@@ -3,7 +3,7 @@
 #include "base/status.h"
 #include "base/vec3.h"
 
-static bool all_within(const kd_springs *springs, const float *numbers, float lowest) {
+static bool all_within(const kd_spring_batch *springs, const float *numbers, float lowest) {
     if (!numbers)
         return false;
     size_t count = springs->count;
@@ -18,7 +18,7 @@ static bool all_within(const kd_springs *springs, const float *numbers, float lo
 #define REQUIRE_UNSIGNED(array, name)                                                                        \
     KD_REQUIRE(all_within(springs, array, 0), name " must be an array of numbers from 0 to 1e15")
 
-static kd_status check_arrays(const kd_springs *springs, const float *targets) {
+static kd_status check_arrays(const kd_spring_batch *springs, const float *targets) {
     if (springs->rate) {
         KD_REQUIRE(!springs->stiffness && !springs->damping, "give rate, or stiffness and damping, not both");
         REQUIRE_UNSIGNED(springs->rate, "rate");
@@ -34,7 +34,7 @@ static kd_status check_arrays(const kd_springs *springs, const float *targets) {
     return KD_OK;
 }
 
-static kd_status update(const kd_springs *springs, const float *targets, float dt, bool jumped) {
+static kd_status update(const kd_spring_batch *springs, const float *targets, double dt, bool jumped) {
     KD_REQUIRE(springs, "springs must not be NULL");
     KD_REQUIRE(dt >= 0 && dt <= KD_SPRINGS_LARGEST, "dt must be from 0 to 1e15");
     KD_REQUIRE(springs->settle >= 0 && springs->settle <= KD_SPRINGS_LARGEST,
@@ -43,8 +43,8 @@ static kd_status update(const kd_springs *springs, const float *targets, float d
     if (springs->count == 0)
         return KD_OK;
     KD_TRY(check_arrays(springs, targets));
-    if (dt > 0) {
-        kd_springs_frame frame = {*springs, targets, dt, jumped};
+    if ((float)dt > 0) {
+        kd_springs_frame frame = {*springs, targets, (float)dt, jumped};
         frame.springs.settle = kd_maxf(springs->settle, KD_SPRINGS_NEGLIGIBLE);
         size_t done = KD_WIDE_SELECT(kd_springs_kernel, springs->simd)->advance(&frame, 0);
         kd_springs_kernel_0.advance(&frame, done);
@@ -52,10 +52,10 @@ static kd_status update(const kd_springs *springs, const float *targets, float d
     return KD_OK;
 }
 
-kd_status kd_springs_follow(const kd_springs *springs, const float *targets, float dt) {
+kd_status kd_spring_follow_batch(const kd_spring_batch *springs, const float *targets, double dt) {
     return update(springs, targets, dt, false);
 }
 
-kd_status kd_springs_jump(const kd_springs *springs, const float *targets, float dt) {
+kd_status kd_spring_jump_batch(const kd_spring_batch *springs, const float *targets, double dt) {
     return update(springs, targets, dt, true);
 }

@@ -1,4 +1,4 @@
-// The kernels behind kd_springs.
+// The kernels behind kd_spring_batch.
 #pragma once
 
 #include "base/dispatch.h"
@@ -11,7 +11,7 @@
 #define KD_SPRINGS_NEGLIGIBLE 1e-15f
 
 typedef struct kd_springs_frame {
-    kd_springs springs;
+    kd_spring_batch springs;
     const float *targets;
     float dt;
     bool jumped;

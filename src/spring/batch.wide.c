@@ -94,7 +94,7 @@ static void set_lane(wide_float *vector, int lane, double number) {
     *vector = wf_load(lanes);
 }
 
-static weights weigh_in_doubles(weights w, unsigned lanes, const kd_springs *springs, size_t first,
+static weights weigh_in_doubles(weights w, unsigned lanes, const kd_spring_batch *springs, size_t first,
                                 double dt) {
     for (int lane = 0; lane < FLOAT_LANES; lane++) {
         if (!(lanes >> lane & 1))
@@ -116,7 +116,7 @@ static weights weigh_in_doubles(weights w, unsigned lanes, const kd_springs *spr
 
 KD_WIDE_INLINE void move_springs(const kd_springs_frame *frame, size_t i, weights w, wide_float stiffness,
                                  bool smoothing) {
-    const kd_springs *s = &frame->springs;
+    const kd_spring_batch *s = &frame->springs;
     wide_float target = wf_load(frame->targets + i), last = frame->jumped ? target : wf_load(s->target + i);
     wide_float value = wf_load(s->value + i), carry = wf_load(s->carry + i), v = wf_load(s->velocity + i);
     wide_float move = target - last, x = value - last + carry;
@@ -151,7 +151,7 @@ KD_WIDE_INLINE weights weigh(wide_float stiffness, wide_float k, wide_float c, w
 // Returns whether two doublings are enough.
 KD_WIDE_INLINE bool load_group(const kd_springs_frame *frame, size_t first, bool smoothing,
                                wide_float *stiffness, wide_float *k, wide_float *c) {
-    const kd_springs *s = &frame->springs;
+    const kd_spring_batch *s = &frame->springs;
     wide_float most_k = wf_zero(), most_c = wf_zero();
     EACH(j) {
         size_t i = first + (size_t)j * FLOAT_LANES;

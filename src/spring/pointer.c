@@ -11,38 +11,41 @@
 #define FITTED_SPACING (2 * MILLISECOND) // closer reports tell more of delivery than of motion
 #define SHORTEST_CURVE 0.025             // seconds of path
 #define LAST_STRETCH 0.015               // seconds
-#define RING (sizeof((kd_pointer *)0)->times / sizeof(int64_t))
+#define RING (sizeof((kd_pointer *)0)->private_.times / sizeof(int64_t))
+
+typedef struct kd_pointer_private reports;
 
 // Right for any two timestamps in order, however far apart.
 static uint64_t between(int64_t earlier, int64_t later) {
     return (uint64_t)later - (uint64_t)earlier;
 }
 
-static size_t slot(const kd_pointer *pointer, size_t age) {
-    return (pointer->newest + RING - age) % RING;
+static size_t slot(const reports *ring, size_t age) {
+    return (ring->newest + RING - age) % RING;
 }
 
 kd_status kd_pointer_add(kd_pointer *pointer, int64_t time_ns, kd_vec3 position) {
     KD_REQUIRE(pointer, "the pointer is NULL");
     KD_REQUIRE(v3_is_finite(position), "position must be finite");
-    int64_t last = pointer->times[slot(pointer, 0)];
-    kd_vec3 was = pointer->positions[slot(pointer, 0)];
+    reports *ring = &pointer->private_;
+    int64_t last = ring->times[slot(ring, 0)];
+    kd_vec3 was = ring->positions[slot(ring, 0)];
     bool replaces = false;
-    if (pointer->count == 0 || (time_ns < last ? between(time_ns, last) : between(last, time_ns)) > PAUSE) {
-        pointer->count = 0;
+    if (ring->count == 0 || (time_ns < last ? between(time_ns, last) : between(last, time_ns)) > PAUSE) {
+        ring->count = 0;
     } else {
         // Standing still is silence, whether or not it is reported: a release repeats the last position.
         if (time_ns < last || (position.x == was.x && position.y == was.y && position.z == was.z))
             return KD_OK;
-        replaces = time_ns == last ||
-                   (pointer->count > 1 && between(pointer->times[slot(pointer, 1)], last) < KEPT_SPACING);
+        replaces =
+            time_ns == last || (ring->count > 1 && between(ring->times[slot(ring, 1)], last) < KEPT_SPACING);
     }
     if (!replaces) {
-        pointer->newest = (uint32_t)((pointer->newest + 1) % RING);
-        pointer->count += pointer->count < RING;
+        ring->newest = (uint32_t)((ring->newest + 1) % RING);
+        ring->count += ring->count < RING;
     }
-    pointer->times[slot(pointer, 0)] = time_ns;
-    pointer->positions[slot(pointer, 0)] = position;
+    ring->times[slot(ring, 0)] = time_ns;
+    ring->positions[slot(ring, 0)] = position;
     return KD_OK;
 }
 
@@ -53,18 +56,17 @@ typedef struct path {
     size_t count;
 } path;
 
-static path recent_path(const kd_pointer *pointer) {
+static path recent_path(const reports *ring) {
     path recent = {.count = 1};
-    size_t newest = slot(pointer, 0);
+    size_t newest = slot(ring, 0);
     uint64_t taken = 0;
-    for (size_t i = 1; i < pointer->count && i < RING; i++) {
-        uint64_t age = between(pointer->times[slot(pointer, i)], pointer->times[newest]);
+    for (size_t i = 1; i < ring->count && i < RING; i++) {
+        uint64_t age = between(ring->times[slot(ring, i)], ring->times[newest]);
         if (age > WINDOW || age < taken + FITTED_SPACING)
             continue;
         taken = age;
         recent.time[recent.count] = -1e-9 * (double)age;
-        recent.offset[recent.count++] =
-            v3_sub(pointer->positions[slot(pointer, i)], pointer->positions[newest]);
+        recent.offset[recent.count++] = v3_sub(ring->positions[slot(ring, i)], ring->positions[newest]);
     }
     return recent;
 }
@@ -100,8 +102,9 @@ kd_vec3 kd_pointer_velocity(const kd_pointer *pointer, int64_t now_ns) {
     const kd_vec3 still = {0};
     if (!pointer)
         return still;
-    int64_t last = pointer->times[slot(pointer, 0)];
-    path recent = recent_path(pointer);
+    const reports *ring = &pointer->private_;
+    int64_t last = ring->times[slot(ring, 0)];
+    path recent = recent_path(ring);
     if (recent.count < 2 || (now_ns > last && between(last, now_ns) > PAUSE))
         return still;
 

@@ -4,6 +4,7 @@
 #include "kickdrift/math.h"
 #include "spring/chase.h"
 
+#include <float.h>
 #include <string.h>
 
 typedef struct space {
@@ -19,7 +20,7 @@ typedef struct spring_state {
     float value[4], velocity[3], target[4];
     bool at_rest;
     kd_tuning tuning;
-    double precise[6]; // the offsets, then the velocities
+    double private_[6]; // the offsets, then the velocities
 } spring_state;
 
 static bool number_admit(float *point) {
@@ -111,7 +112,7 @@ static bool same_point(const space *in, const float *a, const float *b) {
 // The precise offset is believed while it still rounds to the value, which the user may have written.
 static void find_offset(const space *in, const spring_state *state, double *offset) {
     float implied[4];
-    memcpy(offset, state->precise, (size_t)in->axes * sizeof *offset);
+    memcpy(offset, state->private_, (size_t)in->axes * sizeof *offset);
     in->add(state->target, offset, implied);
     double square = 0;
     for (int i = 0; i < in->axes; i++)
@@ -130,7 +131,7 @@ static kd_status begin_chase(const space *in, spring_state *state, kd_chase *cha
     chase->count = in->axes;
     for (int i = 0; i < in->axes; i++) {
         KD_REQUIRE(isfinite(state->velocity[i]), "velocity must be finite");
-        double precise = state->precise[in->axes + i];
+        double precise = state->private_[in->axes + i];
         chase->axes[i] =
             (kd_axis){offset[i], (float)precise == state->velocity[i] ? precise : state->velocity[i], 0};
     }
@@ -153,25 +154,31 @@ static void rebase(const space *in, const spring_state *state, const float *targ
 static kd_status end_chase(const space *in, const kd_chase *chase, spring_state *state) {
     bool finite = true;
     for (int i = 0; i < in->axes; i++) {
-        state->precise[i] = chase->axes[i].offset;
-        state->precise[in->axes + i] = chase->axes[i].velocity;
+        state->private_[i] = chase->axes[i].offset;
+        state->private_[in->axes + i] = chase->axes[i].velocity;
         state->velocity[i] = (float)chase->axes[i].velocity;
         finite &= isfinite(state->velocity[i]) != 0;
     }
-    in->add(state->target, state->precise, state->value);
+    in->add(state->target, state->private_, state->value);
     if (!finite || !in->admit(state->value))
         KD_FAIL(KD_CODE_NOT_FINITE, "the spring's value or velocity would be too large for a float");
     return KD_OK;
 }
 
-static kd_status update(const space *in, spring_state *state, const void *new_target, float dt, bool jumped) {
-    KD_REQUIRE(dt >= 0 && isfinite(dt), "dt, or the time ahead, must be finite and 0 or more");
+// A target's velocity is its move over dt, which any shorter dt could overflow.
+static bool is_instant(double dt) {
+    return dt < FLT_TRUE_MIN;
+}
+
+static kd_status update(const space *in, spring_state *state, const void *new_target, double dt,
+                        bool jumped) {
+    KD_REQUIRE(dt >= 0 && dt <= FLT_MAX, "dt, or the time ahead, must be finite as a float, and 0 or more");
     float target[4] = {0};
     memcpy(target, new_target, (size_t)in->floats * sizeof *target);
     KD_REQUIRE(in->admit(target), "target must be finite, and a quaternion must not be zero");
     kd_chase chase;
     KD_TRY(begin_chase(in, state, &chase));
-    if (dt == 0)
+    if (is_instant(dt))
         return KD_OK;
     if (!same_point(in, target, state->target)) {
         double move[3];
@@ -200,7 +207,7 @@ static kd_status find_settling_time(const space *in, spring_state state, float *
         memcpy(&(to)->value, &(from)->value, sizeof(public)->value);                                         \
         memcpy(&(to)->velocity, &(from)->velocity, sizeof(public)->velocity);                                \
         memcpy(&(to)->target, &(from)->target, sizeof(public)->target);                                      \
-        memcpy(&(to)->precise, &(from)->precise, sizeof(public)->precise);                                   \
+        memcpy(&(to)->private_, &(from)->private_, sizeof(public)->private_);                                \
         (to)->at_rest = (from)->at_rest;                                                                     \
     } while (0)
 
@@ -211,11 +218,11 @@ static kd_status find_settling_time(const space *in, spring_state state, float *
         COPY_MOTION(&state, spring, spring);                                                                 \
         return state;                                                                                        \
     }                                                                                                        \
-    static kd_status type##_update(type *spring, point target, float dt, bool jumped) {                      \
+    static kd_status type##_update(type *spring, point target, double dt, bool jumped) {                     \
         KD_REQUIRE(spring, "spring must not be NULL");                                                       \
         spring_state state = type##_unpack(spring);                                                          \
         KD_TRY(update(&in, &state, &target, dt, jumped));                                                    \
-        if (dt > 0)                                                                                          \
+        if (!is_instant(dt))                                                                                 \
             COPY_MOTION(spring, &state, spring);                                                             \
         return KD_OK;                                                                                        \
     }                                                                                                        \
@@ -226,13 +233,13 @@ static kd_status find_settling_time(const space *in, spring_state state, float *
             memcpy(&value, standard, sizeof value);                                                          \
         return (type){.value = value, .target = value, .at_rest = true, .tuning = tuning};                   \
     }                                                                                                        \
-    kd_status type##_follow(type *spring, point target, float dt) {                                          \
+    kd_status type##_follow(type *spring, point target, double dt) {                                         \
         return type##_update(spring, target, dt, false);                                                     \
     }                                                                                                        \
-    kd_status type##_jump(type *spring, point target, float dt) {                                            \
+    kd_status type##_jump(type *spring, point target, double dt) {                                           \
         return type##_update(spring, target, dt, true);                                                      \
     }                                                                                                        \
-    kd_status type##_predict(const type *spring, float seconds, point *value) {                              \
+    kd_status type##_predict(const type *spring, double seconds, point *value) {                             \
         KD_REQUIRE(spring &&value, "spring and value must not be NULL");                                     \
         type later = *spring;                                                                                \
         KD_TRY(type##_jump(&later, later.target, seconds));                                                  \

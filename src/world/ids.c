@@ -32,18 +32,20 @@ kd_status kd_find(const kd_world *world, kd_id id, kd_kind kind, uint32_t *index
     return KD_OK;
 }
 
-int kd_world_list(const kd_world *world, kd_kind kind, kd_id *ids, int room) {
-    if (!world || (unsigned)kind >= KD_KIND_COUNT)
-        return 0;
-    int count = 0;
+kd_status kd_world_list(const kd_world *world, kd_kind kind, kd_id *ids, int room, int *count) {
+    KD_REQUIRE(world && count, "world and count must not be NULL");
+    KD_REQUIRE((unsigned)kind < KD_KIND_COUNT, "kind must be one of kd_kind");
+    KD_REQUIRE(room == 0 || (room > 0 && ids), "ids must hold room items");
+    int found = 0;
     KD_FOR_EACH (index, &world->contents.tables[kind]) {
         if (is_hidden(world, kind, index))
             continue;
-        if (ids && count < room)
-            ids[count] = kd_id_of(world, kind, index);
-        count++;
+        if (found < room)
+            ids[found] = kd_id_of(world, kind, index);
+        found++;
     }
-    return count;
+    *count = found;
+    return KD_OK;
 }
 
 kd_status kd_add(kd_world *world, kd_kind kind, size_t blob_size, uint64_t user, uint32_t *index) {

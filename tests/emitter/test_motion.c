@@ -163,7 +163,10 @@ TEST(vertices_follow_the_keys) {
     def.keys[def.key_count++] = (kd_life_key){0.75f, 3, {0, 0, 1, 0}};
     kd_emitter *emitter = played(&def, 60, 2);
     kd_emitter_vertex vertices[90];
-    EXPECT(kd_emitter_get_vertices(emitter, vertices, 90) == 90);
+    int count;
+    EXPECT_FAILURE(kd_emitter_get_vertices(emitter, NULL, 90, &count), KD_CODE_INVALID, "room");
+    EXPECT_OK(kd_emitter_get_vertices(emitter, vertices, 90, &count));
+    EXPECT(count > 90 && count == kd_emitter_particles(emitter).count);
     for (int i = 0; i < 90; i++) {
         double age = kd_emitter_particles(emitter).age[i], blend = fmin(1, fmax(0, 2 * age - 0.5));
         EXPECT_NEAR(vertices[i].position.z, age, 1e-5);

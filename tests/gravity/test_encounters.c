@@ -35,13 +35,13 @@ static run begin(kd_gravity_def def, const double *x, const double *v, kd_method
 }
 
 static kd_state go(run *going, double until) {
-    kd_gravity_report report;
+    kd_gravity_stats stats;
     do {
         EXPECT_OK(kd_gravity_step(going->gravity, going->integrator, until));
-        report = kd_gravity_get_report(going->gravity);
-        if (report.encounter_count > 0)
-            going->last = report.encounters[report.encounter_count - 1];
-    } while (!report.stopped && kd_integrator_state(going->integrator).time != until);
+        stats = kd_gravity_get_stats(going->gravity);
+        if (stats.encounter_count > 0)
+            going->last = stats.encounters[stats.encounter_count - 1];
+    } while (!stats.stopped && kd_integrator_state(going->integrator).time != until);
     return kd_integrator_state(going->integrator);
 }
 
@@ -80,8 +80,8 @@ TEST(three_bodies_that_meet_at_once_become_one) {
     const double x[] = {-1, 0, 0, 0, 0, 0, 1, 0, 0}, v[] = {0, 2, 0, 0, 2, 0, 0, 2, 0};
     run pile = begin(balls(3, mass, radius, KD_COLLISIONS_MERGE), x, v, KD_DOP853, 0);
     kd_state state = go(&pile, 3);
-    const kd_gravity_body *kept = &kd_gravity_get_bodies(pile.gravity)[pile.last.body];
-    EXPECT(kd_gravity_get_report(pile.gravity).merged == 2 && kept->mass == 3 && !kept->gone);
+    const kd_gravity_body *kept = &kd_gravity_bodies(pile.gravity)[pile.last.body];
+    EXPECT(kd_gravity_get_stats(pile.gravity).merged == 2 && kept->mass == 3 && !kept->gone);
     EXPECT_NEAR(kept->radius, 0.1 * cbrt(3), 1e-15);
     EXPECT_NEAR(state.position[3 * pile.last.body], 0, 1e-12);
     EXPECT_NEAR(state.position[3 * pile.last.body + 1], 6, 1e-12);
@@ -112,8 +112,8 @@ TEST(a_collapsing_cloud_keeps_its_momentum_and_resumes_from_saved_bodies) {
     EXPECT_OK(kd_gravity_momentum(cloud.gravity, &state, before));
 
     state = go(&cloud, 0.4);
-    EXPECT(kd_gravity_get_report(cloud.gravity).merged > 0);
-    EXPECT_OK(kd_gravity_set_bodies(copy.gravity, kd_gravity_get_bodies(cloud.gravity)));
+    EXPECT(kd_gravity_get_stats(cloud.gravity).merged > 0);
+    EXPECT_OK(kd_gravity_set_bodies(copy.gravity, kd_gravity_bodies(cloud.gravity)));
     EXPECT_OK(kd_integrator_set_state(copy.integrator, state.time, state.position, state.velocity));
     EXPECT_OK(kd_integrator_set_state(cloud.integrator, state.time, NULL, NULL));
     state = go(&cloud, 1.5);
@@ -122,7 +122,7 @@ TEST(a_collapsing_cloud_keeps_its_momentum_and_resumes_from_saved_bodies) {
     EXPECT_OK(kd_gravity_momentum(cloud.gravity, &state, after));
     for (int axis = 0; axis < 3; axis++)
         EXPECT_NEAR(after[axis], before[axis], 1e-13);
-    EXPECT(kd_gravity_get_report(copy.gravity).merged > COUNT / 2 && heap.allocations == allocations);
+    EXPECT(kd_gravity_get_stats(copy.gravity).merged > COUNT / 2 && heap.allocations == allocations);
     end(cloud);
     end(copy);
     EXPECT(heap.live == 0);
@@ -138,7 +138,7 @@ TEST(a_fixed_body_absorbs_a_heavier_one_and_stays_put) {
         EXPECT(same_bits(go(&sink, 3).position, x, 3 * sizeof *x));
         double a[6];
         EXPECT_OK(kd_gravity_accelerations(sink.gravity, x, a));
-        EXPECT(kd_gravity_get_bodies(sink.gravity)[0].mass == own + 5 && a[0] == 0 && a[3] == 0);
+        EXPECT(kd_gravity_bodies(sink.gravity)[0].mass == own + 5 && a[0] == 0 && a[3] == 0);
         end(sink);
     }
 }
@@ -156,8 +156,8 @@ TEST(a_hyperbolic_escape_is_reported_removed_or_stopped_on_time) {
         kd_state state = go(&comet, 20);
         EXPECT_NEAR(comet.last.time, when, 1e-10);
         EXPECT_NEAR(state.time, def.escapes == KD_ESCAPES_STOP ? when : 20, 1e-10);
-        EXPECT(comet.last.body == 1 && kd_gravity_get_report(comet.gravity).escaped == 1);
-        EXPECT(kd_gravity_get_bodies(comet.gravity)[1].gone == (def.escapes == KD_ESCAPES_REMOVE));
+        EXPECT(comet.last.body == 1 && kd_gravity_get_stats(comet.gravity).escaped == 1);
+        EXPECT(kd_gravity_bodies(comet.gravity)[1].gone == (def.escapes == KD_ESCAPES_REMOVE));
         EXPECT(same_bits(state.position, plain.position, sizeof x) == (def.escapes == KD_ESCAPES_REPORT));
         end(comet);
     }
@@ -175,7 +175,7 @@ TEST(an_extra_force_moves_all_but_fixed_bodies) {
     kd_gravity_def def = balls(2, mass, NULL, KD_COLLISIONS_NONE);
     def.fixed = (const bool[]){false, true};
     def.extra = drag_and_wind;
-    def.extra_user = &wind;
+    def.user = &wind;
     run blown = begin(def, x, NULL, KD_DOP853, 0);
     kd_state state = go(&blown, 1);
     EXPECT_NEAR(state.velocity[1], wind * (1 - exp(-1)), 1e-12);
@@ -206,14 +206,14 @@ TEST(an_encounter_costs_a_handful_of_samples_which_the_report_counts) {
         def.escape_distance = 1.7;
         def.escapes = i % 2 ? KD_ESCAPES_REPORT : KD_ESCAPES_REMOVE;
         def.extra = count_call;
-        def.extra_user = &calls;
+        def.user = &calls;
         def.extra_ignores_velocity = true;
         kd_method method = methods[i / 2];
         run cloud = begin(def, x, v, method, 0.05);
         go(&cloud, i % 3 ? 0.8 : -0.8);
 
-        kd_gravity_report seen = kd_gravity_get_report(cloud.gravity);
-        kd_integrator_report cost = kd_integrator_get_report(cloud.integrator);
+        kd_gravity_stats seen = kd_gravity_get_stats(cloud.gravity);
+        kd_integrator_stats cost = kd_integrator_get_stats(cloud.integrator);
         double samples = (double)calls / kd_method_describe(method)->evaluations - cost.steps;
         EXPECT(seen.merged >= 10 && seen.escaped >= 5 && cost.evaluations == calls);
         EXPECT_THAT(samples < 8 * (seen.merged + seen.escaped), "run %zu took %g samples", i, samples);

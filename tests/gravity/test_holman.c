@@ -60,15 +60,15 @@ static kd_integrator *start(planets *all, kd_method method, double dt) {
 }
 
 // Leaves the last state in `all`.
-static kd_integrator_report finish(planets *all, kd_integrator *run, double time) {
+static kd_integrator_stats finish(planets *all, kd_integrator *run, double time) {
     EXPECT_OK(kd_integrator_advance(run, time));
     kd_state end = kd_integrator_state(run);
     memcpy(all->position, end.position, end.count * sizeof(double));
     memcpy(all->velocity, end.velocity, end.count * sizeof(double));
-    kd_integrator_report report = kd_integrator_get_report(run);
+    kd_integrator_stats stats = kd_integrator_get_stats(run);
     kd_integrator_destroy(run);
     kd_gravity_destroy(all->gravity);
-    return report;
+    return stats;
 }
 
 static double miss(planets exact, const double *position, double time) {
@@ -145,8 +145,8 @@ TEST(samples_and_a_change_of_step_are_as_accurate) {
 
 TEST(neither_reading_nor_the_host_changes_a_bit) {
     planets plain = mixed_system(10);
-    kd_integrator_report report = finish(&plain, start(&plain, KD_WISDOM_HOLMAN, 0.125), 5);
-    EXPECT(report.steps == 40 && report.evaluations == 20 + 40);
+    kd_integrator_stats stats = finish(&plain, start(&plain, KD_WISDOM_HOLMAN, 0.125), 5);
+    EXPECT(stats.steps == 40 && stats.evaluations == 20 + 40);
     for (int host = 0; host < TEST_HOST_COUNT; host++) {
         planets watched = mixed_system(10);
         watched.def.host = test_host(host);
@@ -156,7 +156,7 @@ TEST(neither_reading_nor_the_host_changes_a_bit) {
             kd_state seen;
             EXPECT_OK(kd_integrator_sample(run, kd_integrator_state(run).time - 0.05, &seen));
         }
-        EXPECT(finish(&watched, run, 5).evaluations == report.evaluations);
+        EXPECT(finish(&watched, run, 5).evaluations == stats.evaluations);
         EXPECT(same_bits(watched.position, plain.position, sizeof plain.position));
     }
 }

@@ -54,7 +54,7 @@ static void expect_arrival(double e, double from, double to, bool open) {
     double energy_slip = fmin(1, (to - from) * (to - from)) / length(body.x),
            slip = fabs(dt) * (1 + energy_slip);
     double lever = open ? 1 + length(body.x) / e : 1; // a flyby magnifies an error of aim
-    EXPECT_OK(kd_kepler_step(1, dt, body.x, body.v));
+    EXPECT_OK(kd_kepler_step(1, body.x, body.v, dt));
     double x_error = apart(body.x, want.x) / (r * lever + speed * slip);
     double v_error =
         apart(body.v, want.v) / (speed * lever + slip / (r * r) + (open ? energy_slip / speed : 0));
@@ -96,7 +96,7 @@ TEST(thousands_of_periods_in_one_step) {
 TEST(a_parabola_follows_barkers_equation) {
     for (int power = -20; power < 20; power++) {
         double d = ldexp(power % 2 ? -1.5 : 1.5, power), x[3] = {1, 0, 0}, v[3] = {0, 2, 0};
-        EXPECT_OK(kd_kepler_step(2, d + d * d * d / 3, x, v));
+        EXPECT_OK(kd_kepler_step(2, x, v, d + d * d * d / 3));
         EXPECT_NEAR(x[0], 1 - d * d, 4e-15 * (1 + d * d));
         EXPECT_NEAR(x[1], 2 * d, 4e-15 * fabs(d));
     }
@@ -104,16 +104,16 @@ TEST(a_parabola_follows_barkers_equation) {
 
 TEST(a_body_dropped_from_rest_and_one_that_feels_nothing) {
     double x[3] = {2, 0, 0}, v[3] = {0};
-    EXPECT_OK(kd_kepler_step(1, PI / 2 + 1, x, v));
+    EXPECT_OK(kd_kepler_step(1, x, v, PI / 2 + 1));
     EXPECT(apart(x, (double[]){1, 0, 0}) < 2e-15 && apart(v, (double[]){-1, 0, 0}) < 2e-15);
-    EXPECT_OK(kd_kepler_step(0, 11, x, v));
+    EXPECT_OK(kd_kepler_step(0, x, v, 11));
     EXPECT_NEAR(x[0], -10, 1e-13);
 }
 
 TEST(the_energy_of_many_short_steps_only_wanders) {
     moment body = on_conic(0.2, 1, false);
     for (int i = 0; i < 400000; i++)
-        EXPECT_OK(kd_kepler_step(1, 0.2718, body.x, body.v));
+        EXPECT_OK(kd_kepler_step(1, body.x, body.v, 0.2718));
     EXPECT_NEAR(2 / length(body.x) - length(body.v) * length(body.v), 1, 5e-13);
 }
 
@@ -127,21 +127,22 @@ TEST(a_batch_has_the_bits_of_single_steps_at_every_width) {
         start[i % 2][i / 2] = kd_random_between(&random, -1, 1);
     memcpy(single, start, sizeof start);
     for (size_t i = 0; i < COUNT; i++)
-        EXPECT_OK(kd_kepler_step(1, 0.3, single[0] + 3 * i, single[1] + 3 * i));
+        EXPECT_OK(kd_kepler_step(1, single[0] + 3 * i, single[1] + 3 * i, 0.3));
     for (int host = 0; host < TEST_HOST_COUNT; host++) {
         memcpy(batch, start, sizeof start);
-        EXPECT_OK(kd_kepler_step_batch(1, 0.3, COUNT, batch[0], batch[1], test_host(host).simd));
+        EXPECT_OK(kd_kepler_step_batch(&(kd_kepler_batch){COUNT, batch[0], batch[1], 1, test_host(host).simd},
+                                       0.3));
         EXPECT(same_bits(batch, single, sizeof batch));
     }
 }
 
 TEST(a_refused_step_changes_nothing) {
     double x[6] = {1, 0, 0, 0, 0, 0}, v[6] = {0, 100, 0, 0, 1, 0};
-    EXPECT_FAILURE(kd_kepler_step_batch(1, 1, 2, x, v, KD_SIMD_BEST), KD_CODE_INVALID, "centre");
-    EXPECT_FAILURE(kd_kepler_step(-1, 1, x, v), KD_CODE_INVALID, "mu");
-    EXPECT_FAILURE(kd_kepler_step(1, NAN, x, v), KD_CODE_INVALID, "dt");
-    EXPECT_FAILURE(kd_kepler_step(1, 1, x, NULL), KD_CODE_INVALID, "NULL");
-    EXPECT_FAILURE(kd_kepler_step(1, 1e308, x, v), KD_CODE_NOT_FINITE, "further");
+    EXPECT_FAILURE(kd_kepler_step_batch(&(kd_kepler_batch){2, x, v, 1}, 1), KD_CODE_INVALID, "centre");
+    EXPECT_FAILURE(kd_kepler_step(-1, x, v, 1), KD_CODE_INVALID, "mu");
+    EXPECT_FAILURE(kd_kepler_step(1, x, v, NAN), KD_CODE_INVALID, "dt");
+    EXPECT_FAILURE(kd_kepler_step(1, x, NULL, 1), KD_CODE_INVALID, "NULL");
+    EXPECT_FAILURE(kd_kepler_step(1, x, v, 1e308), KD_CODE_NOT_FINITE, "further");
     EXPECT(x[0] == 1 && x[1] == 0 && v[1] == 100);
 }
 

@@ -27,13 +27,13 @@ TEST(every_method_stops_on_the_floor) {
     FOR_EACH_METHOD (method) {
         kd_integrator *integrator = start_watching(fall_def(method, 0.003), &(kd_event){.value = height}, 1);
         EXPECT_OK(kd_integrator_advance(integrator, INFINITY));
-        EXPECT(kd_integrator_get_report(integrator).stop_event == 0);
+        EXPECT(kd_integrator_get_stats(integrator).stop_event == 0);
         EXPECT_NEAR(kd_integrator_state(integrator).position[0], 0, 1e-14);
         EXPECT_NEAR(kd_integrator_state(integrator).time, 1,
                     kd_method_describe(method)->order > 1 ? 1e-14 : 0.003);
 
         EXPECT_OK(kd_integrator_advance(integrator, 2));
-        EXPECT(kd_integrator_get_report(integrator).stop_event == -1 &&
+        EXPECT(kd_integrator_get_stats(integrator).stop_event == -1 &&
                kd_integrator_state(integrator).time == 2);
         kd_integrator_destroy(integrator);
     }
@@ -85,7 +85,7 @@ TEST(crossings_after_a_stop_wait_their_turn) {
                                {height, note, .user = &level}};
     kd_integrator *integrator = start_watching(fall_def(KD_RK4, 5), events, 4);
     EXPECT_OK(kd_integrator_advance(integrator, 5));
-    EXPECT(kd_integrator_get_report(integrator).stop_event == 1);
+    EXPECT(kd_integrator_get_stats(integrator).stop_event == 1);
     EXPECT(above.count == 1 && level.count == 1 && below.count == 0);
 
     kd_state state;

@@ -4,9 +4,9 @@
 TEST(a_run_ends_exactly_and_leaves_no_sliver) {
     kd_integrator *integrator = start(fall_def(KD_VELOCITY_VERLET, 0.1));
     EXPECT_OK(kd_integrator_advance(integrator, 100000));
-    ck_assert_uint_eq(kd_integrator_get_report(integrator).steps, 1000000);
+    ck_assert_uint_eq(kd_integrator_get_stats(integrator).steps, 1000000);
     EXPECT_OK(kd_integrator_advance(integrator, 100000.25));
-    ck_assert_uint_eq(kd_integrator_get_report(integrator).steps, 1000003);
+    ck_assert_uint_eq(kd_integrator_get_stats(integrator).steps, 1000003);
     EXPECT(kd_integrator_state(integrator).time == 100000.25);
     EXPECT_NEAR(kd_integrator_state(integrator).velocity[0], -1000002.5, 1e-9);
     kd_integrator_destroy(integrator);
@@ -40,7 +40,7 @@ TEST(samples_are_as_good_as_steps_and_change_nothing) {
         EXPECT_THAT(worst_sample <= allowed, "%s: %g", kd_method_describe(method)->name, worst_sample);
         EXPECT(same_bits(kd_integrator_state(plain).position, kd_integrator_state(sampled).position,
                          2 * sizeof(double)));
-        EXPECT(kd_integrator_get_report(plain).evaluations == kd_integrator_get_report(sampled).evaluations);
+        EXPECT(kd_integrator_get_stats(plain).evaluations == kd_integrator_get_stats(sampled).evaluations);
         kd_integrator_destroy(plain);
         kd_integrator_destroy(sampled);
     }
@@ -80,7 +80,7 @@ TEST(a_trial_that_meets_nan_is_tried_again) {
         def.velocity = (double[]){-3};
         kd_integrator *integrator = start(def);
         EXPECT_OK(kd_integrator_advance(integrator, 10));
-        EXPECT(kd_integrator_get_report(integrator).rejected_steps > 0);
+        EXPECT(kd_integrator_get_stats(integrator).rejected_steps > 0);
         EXPECT_NEAR(kd_integrator_state(integrator).position[0], sqrt(29 * 29 + 10 * 10), 1e-6);
         kd_integrator_destroy(integrator);
     }
@@ -106,7 +106,7 @@ TEST(a_blow_up_stops_with_its_cause_and_the_last_good_state) {
         else
             EXPECT_FAILURE(kd_integrator_advance(integrator, 2), KD_CODE_NOT_FINITE, "finite");
         kd_state state = kd_integrator_state(integrator);
-        EXPECT(kd_integrator_get_report(integrator).failed_coordinate == 1);
+        EXPECT(kd_integrator_get_stats(integrator).failed_coordinate == 1);
         EXPECT(isfinite(state.position[1]) && isfinite(state.velocity[1]));
         EXPECT_NEAR(state.time, 1, kd_method_describe(method)->adaptive ? 1e-6 : 0.3);
         kd_integrator_destroy(integrator);

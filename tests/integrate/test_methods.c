@@ -65,9 +65,9 @@ static uint64_t evaluations_of_a_later_step(kd_integrator_def def) {
     def.tolerance = 1;
     kd_integrator *integrator = start(def);
     EXPECT_OK(kd_integrator_step(integrator, 1));
-    uint64_t before = kd_integrator_get_report(integrator).evaluations;
+    uint64_t before = kd_integrator_get_stats(integrator).evaluations;
     EXPECT_OK(kd_integrator_step(integrator, 1));
-    uint64_t after = kd_integrator_get_report(integrator).evaluations;
+    uint64_t after = kd_integrator_get_stats(integrator).evaluations;
     kd_integrator_destroy(integrator);
     return after - before;
 }

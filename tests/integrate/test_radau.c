@@ -43,7 +43,7 @@ TEST(a_head_on_fall_collapses_at_the_collision) {
     kd_integrator *integrator = start(plane_def(attraction, &(double){1}, (double[]){0, 2}, NULL));
     EXPECT_FAILURE(kd_integrator_advance(integrator, 4), KD_CODE_STEP_COLLAPSED, "collision");
     EXPECT_NEAR(kd_integrator_state(integrator).time, KD_PI, 1e-12);
-    EXPECT(kd_integrator_get_report(integrator).failed_coordinate == 1);
+    EXPECT(kd_integrator_get_stats(integrator).failed_coordinate == 1);
     kd_integrator_destroy(integrator);
 }
 
@@ -154,9 +154,9 @@ TEST(an_event_stops_the_run_and_leaves_the_step_to_sample) {
 static double mean_cost(kd_integrator_def def) {
     kd_integrator *integrator = start(def);
     EXPECT_OK(kd_integrator_advance(integrator, 5));
-    kd_integrator_report report = kd_integrator_get_report(integrator);
+    kd_integrator_stats stats = kd_integrator_get_stats(integrator);
     kd_integrator_destroy(integrator);
-    return (double)report.evaluations / (double)report.steps;
+    return (double)stats.evaluations / (double)stats.steps;
 }
 
 TEST(a_step_costs_about_what_is_stated) {

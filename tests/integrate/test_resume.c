@@ -15,7 +15,7 @@ static saved save(const kd_integrator *integrator) {
 
 static void expect_same(const kd_integrator *one, const kd_integrator *other) {
     kd_state a = kd_integrator_state(one), b = kd_integrator_state(other);
-    kd_integrator_report told = kd_integrator_get_report(one), retold = kd_integrator_get_report(other);
+    kd_integrator_stats told = kd_integrator_get_stats(one), retold = kd_integrator_get_stats(other);
     EXPECT(a.time == b.time && same_bits(a.position, b.position, a.count * sizeof(double)) &&
            same_bits(a.velocity, b.velocity, a.count * sizeof(double)));
     EXPECT(told.steps == retold.steps && told.rejected_steps == retold.rejected_steps &&

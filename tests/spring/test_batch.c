@@ -10,9 +10,9 @@ typedef struct crowd {
     float stiffness[COUNT], damping[COUNT], targets[COUNT];
 } crowd;
 
-static kd_springs view_of(crowd *all, bool smoothing, kd_simd simd) {
-    kd_springs springs = {COUNT,      all->value,      all->velocity, all->target,
-                          all->carry, .settle = 1e-4f, .simd = simd};
+static kd_spring_batch view_of(crowd *all, bool smoothing, kd_simd simd) {
+    kd_spring_batch springs = {COUNT,      all->value,      all->velocity, all->target,
+                               all->carry, .settle = 1e-4f, .simd = simd};
     if (smoothing) {
         springs.rate = all->damping;
     } else {
@@ -57,8 +57,8 @@ TEST(matches_single_springs_with_the_same_bits_at_every_width) {
         crowd before = random_crowd(&random), results[3];
         for (int width = 0; width < 3; width++) {
             results[width] = before;
-            kd_springs springs = view_of(&results[width], smoothing, (kd_simd)(KD_SIMD_NONE + width));
-            EXPECT_OK((jump ? kd_springs_jump : kd_springs_follow)(&springs, before.targets, dt));
+            kd_spring_batch springs = view_of(&results[width], smoothing, (kd_simd)(KD_SIMD_NONE + width));
+            EXPECT_OK((jump ? kd_spring_jump_batch : kd_spring_follow_batch)(&springs, before.targets, dt));
             EXPECT(same_bits(&results[width], &results[0], sizeof before));
         }
         expect_as_single_springs(&before, &results[0], smoothing, jump, dt);
@@ -73,9 +73,9 @@ TEST(neither_stalls_nor_drifts_at_1000_hz) {
         all.stiffness[i] = 100;
         all.damping[i] = i % 2 ? 1e6f : 10;
     }
-    kd_springs springs = view_of(&all, false, KD_SIMD_BEST);
+    kd_spring_batch springs = view_of(&all, false, KD_SIMD_BEST);
     for (int frame = 1; frame <= 4000; frame++) {
-        EXPECT_OK(kd_springs_jump(&springs, all.targets, 1e-3f));
+        EXPECT_OK(kd_spring_jump_batch(&springs, all.targets, 1e-3f));
         if (frame == 500)
             EXPECT_NEAR(all.value[0], 1107.45906, 2e-4);
     }
@@ -86,7 +86,7 @@ TEST(neither_stalls_nor_drifts_at_1000_hz) {
 TEST(one_bad_number_anywhere_moves_no_spring) {
     kd_random random = {9};
     crowd all = random_crowd(&random), before = all;
-    kd_springs springs = view_of(&all, false, KD_SIMD_BEST);
+    kd_spring_batch springs = view_of(&all, false, KD_SIMD_BEST);
     float *arrays[] = {all.value,     all.velocity, all.target, all.carry,
                        all.stiffness, all.damping,  all.targets};
     const char *names[] = {"value", "velocity", "target", "carry", "stiffness", "damping", "targets"};
@@ -94,11 +94,11 @@ TEST(one_bad_number_anywhere_moves_no_spring) {
         for (int i = 0; i < COUNT; i++) {
             float good = arrays[a][i];
             arrays[a][i] = i % 3 == 0 ? NAN : i % 3 == 1 ? INFINITY : a == 4 || a == 5 ? -1 : -1e16f;
-            EXPECT_FAILURE(kd_springs_follow(&springs, all.targets, 0.01f), KD_CODE_INVALID, names[a]);
+            EXPECT_FAILURE(kd_spring_follow_batch(&springs, all.targets, 0.01f), KD_CODE_INVALID, names[a]);
             arrays[a][i] = good;
         }
-    EXPECT_FAILURE(kd_springs_jump(&springs, all.targets, -1), KD_CODE_INVALID, "dt");
-    EXPECT_FAILURE(kd_springs_jump(&springs, NULL, 1), KD_CODE_INVALID, "targets");
-    EXPECT_OK(kd_springs_follow(&springs, all.targets, 0));
+    EXPECT_FAILURE(kd_spring_jump_batch(&springs, all.targets, -1), KD_CODE_INVALID, "dt");
+    EXPECT_FAILURE(kd_spring_jump_batch(&springs, NULL, 1), KD_CODE_INVALID, "targets");
+    EXPECT_OK(kd_spring_follow_batch(&springs, all.targets, 0));
     EXPECT(same_bits(&all, &before, sizeof all));
 }

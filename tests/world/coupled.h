@@ -54,8 +54,8 @@ static inline double length_of(const kd_world *world, const rope *line) {
 // x and y are linear; z is angular, about the origin. `massless` is an anchor to leave out, or 0.
 static inline kd_vec3 momentum_in(const kd_world *world, kd_id massless) {
     kd_id ids[256];
-    int particles = kd_world_list(world, KD_KIND_PARTICLE, ids, 200);
-    int count = particles + kd_world_list(world, KD_KIND_BODY, ids + particles, 56);
+    int particles = listed(world, KD_KIND_PARTICLE, ids, 200);
+    int count = particles + listed(world, KD_KIND_BODY, ids + particles, 56);
     kd_vec3 sum = {0};
     for (int i = 0; i < count; i++) {
         kd_motion motion = motion_of(world, ids[i]);

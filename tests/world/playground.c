@@ -148,7 +148,7 @@ static int below(kd_random *random, int limit) {
 // 0 if there is none.
 static kd_id any_of(const kd_world *world, kd_random *random, kd_kind kind) {
     kd_id ids[512] = {0};
-    int count = kd_world_list(world, kind, ids, KD_COUNT_OF(ids));
+    int count = listed(world, kind, ids, KD_COUNT_OF(ids));
     return ids[count ? below(random, count) % (int)KD_COUNT_OF(ids) : 0];
 }
 

@@ -213,6 +213,6 @@ TEST(bad_angles_are_refused) {
     EXPECT_REFUSED(def.damping = -1, KD_CODE_INVALID, "damping");
     EXPECT_REFUSED((def.axis[0] = def.b, def.axis[1] = def.c), KD_CODE_INVALID, "axis");
     EXPECT_REFUSED((def.axis[0] = def.b, def.axis[1] = in_line), KD_CODE_INVALID, "along");
-    EXPECT(kd_world_list(world, KD_KIND_ANGLE, NULL, 0) == 0);
+    EXPECT(listed(world, KD_KIND_ANGLE, NULL, 0) == 0);
     kd_world_destroy(world);
 }

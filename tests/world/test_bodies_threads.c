@@ -216,7 +216,7 @@ TEST(a_core_is_never_seen_as_a_particle) {
         EXPECT_OK(kd_world_set_pinned(world, body, pinned));
         kd_world_stats stats = kd_world_get_stats(world);
         EXPECT(stats.particles == 0 && stats.bodies == 1 && stats.awake == !pinned);
-        EXPECT(kd_world_list(world, KD_KIND_PARTICLE, NULL, 0) == 0);
+        EXPECT(listed(world, KD_KIND_PARTICLE, NULL, 0) == 0);
         EXPECT_FAILURE(kd_world_remove(world, core), KD_CODE_STALE_ID, "stale");
     }
     EXPECT_OK(kd_world_remove(world, body));

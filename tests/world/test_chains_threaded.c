@@ -110,7 +110,7 @@ TEST(a_bad_rope_is_refused_and_leaves_nothing) {
     def.pins = first_pin;
     def.compliance = NAN;
     EXPECT_FAILURE(kd_world_add_rope(world, &def, NULL), KD_CODE_INVALID, "def.compliance");
-    EXPECT(kd_world_get_stats(world).particles == 0 && kd_world_list(world, KD_KIND_OBJECT, NULL, 0) == 0);
+    EXPECT(kd_world_get_stats(world).particles == 0 && listed(world, KD_KIND_OBJECT, NULL, 0) == 0);
     kd_world_destroy(world);
 }
 

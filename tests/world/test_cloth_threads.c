@@ -61,7 +61,7 @@ TEST(bad_cloth_is_refused_and_leaves_nothing) {
         def.indices = indices[i];
         EXPECT_FAILURE(kd_world_add_cloth(world, &def, NULL), KD_CODE_INVALID, words[i]);
     }
-    EXPECT(kd_world_get_stats(world).particles == 0 && kd_world_list(world, KD_KIND_OBJECT, NULL, 0) == 0);
+    EXPECT(kd_world_get_stats(world).particles == 0 && listed(world, KD_KIND_OBJECT, NULL, 0) == 0);
     kd_world_destroy(world);
 }
 
@@ -87,7 +87,7 @@ TEST(many_triangles_on_one_edge_keep_their_angles) {
     def.bend_stiffness = 5000;
     def.drag = 4;
     const kd_id *members = members_of(world, add_cloth(world, def));
-    EXPECT(kd_world_list(world, KD_KIND_BEND, NULL, 0) == PAGES - 1);
+    EXPECT(listed(world, KD_KIND_BEND, NULL, 0) == PAGES - 1);
     EXPECT_OK(kd_world_apply_impulse(world, members[PAGES - 1], (kd_vec3){5, -5, 0}));
     run_for(world, 4);
     for (int i = 0; i < PAGES; i++)
@@ -143,10 +143,10 @@ TEST(a_tear_takes_its_triangles_and_bends_with_it) {
     def.bend_stiffness = 1;
     kd_id cloth = add_cloth(world, def);
     const kd_id *members = members_of(world, cloth);
-    EXPECT(kd_world_list(world, KD_KIND_BEND, NULL, 0) == 8);
+    EXPECT(listed(world, KD_KIND_BEND, NULL, 0) == 8);
     EXPECT_OK(kd_world_remove(world, kd_world_link_between(world, members[1], members[4])));
     run_for(world, 2 * DT);
-    EXPECT(triangles_of(world, cloth) == 6 && kd_world_list(world, KD_KIND_BEND, NULL, 0) == 5);
+    EXPECT(triangles_of(world, cloth) == 6 && listed(world, KD_KIND_BEND, NULL, 0) == 5);
 
     EXPECT_OK(kd_world_remove(world, members[4]));
     EXPECT_OK(kd_world_set_air(world, cloth, 1000, 1000));

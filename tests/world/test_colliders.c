@@ -96,7 +96,7 @@ static void expect_refusal(int dimensions, kd_shape shape, const char *words) {
     kd_world *world = make_world(def_in(dimensions));
     kd_collider_def def = collider_of(shape, (kd_vec3){0});
     EXPECT_FAILURE(kd_world_add_collider(world, &def, NULL), KD_CODE_INVALID, words);
-    EXPECT(kd_world_list(world, KD_KIND_COLLIDER, NULL, 0) == 0);
+    EXPECT(listed(world, KD_KIND_COLLIDER, NULL, 0) == 0);
     kd_world_destroy(world);
 }
 
@@ -128,10 +128,10 @@ TEST(running_out_of_memory_leaves_no_collider_and_no_leak) {
         specimen sample;
         random_specimen(&random, def.dimensions, &sample);
         kd_collider_def collider = collider_of(sample.shape, (kd_vec3){0});
-        for (long refused = 1; kd_world_list(world, KD_KIND_COLLIDER, NULL, 0) == 0; refused++) {
+        for (long refused = 1; listed(world, KD_KIND_COLLIDER, NULL, 0) == 0; refused++) {
             heap.refuse = heap.allocations + refused;
             kd_status status = kd_world_add_collider(world, &collider, NULL);
-            EXPECT(kd_world_list(world, KD_KIND_COLLIDER, NULL, 0) == !status && refused < 20);
+            EXPECT(listed(world, KD_KIND_COLLIDER, NULL, 0) == !status && refused < 20);
         }
         kd_world_destroy(world);
         EXPECT(heap.live == 0);

@@ -28,7 +28,7 @@ static uint64_t build_and_run(test_heap *heap, int dimensions) {
     for (int toy = 0; toy < TOY_COUNT; toy++)
         EXPECT_OK_ON_RETRY(world, add_toy(world, toy, (kd_vec3){(float)toy}));
     kd_id first, grab;
-    kd_world_list(world, KD_KIND_OBJECT, &first, 1);
+    listed(world, KD_KIND_OBJECT, &first, 1);
     EXPECT_OK_ON_RETRY(world, kd_world_grab(world, &(kd_grab_def){first, {0}, 100}, &grab));
     EXPECT_OK_ON_RETRY(world, kd_world_release(world, grab, (kd_vec3){1}));
     for (int step = 0; step < 3; step++)

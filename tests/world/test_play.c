@@ -14,7 +14,7 @@ static kd_id member_of(const kd_world *world, kd_id object, int member) {
 static kd_id add_object(kd_world *world, int toy) {
     kd_id object;
     EXPECT_OK(add_toy(world, toy, (kd_vec3){0}));
-    EXPECT(kd_world_list(world, KD_KIND_OBJECT, &object, 1) == 1);
+    EXPECT(listed(world, KD_KIND_OBJECT, &object, 1) == 1);
     return object;
 }
 

@@ -21,7 +21,7 @@ TEST(a_reused_slot_gets_a_new_id) {
     kd_id second = add_particle(world, (kd_vec3){0}, 1);
     EXPECT(second != first && kd_id_index(second) == kd_id_index(first));
     EXPECT(!kd_world_has(world, first) && !kd_world_has(world, link) && !kd_world_has(world, UINT64_MAX));
-    EXPECT(kd_world_list(world, KD_KIND_PARTICLE, ids, 3) == 2 && ids[0] == second && ids[1] == other);
+    EXPECT(listed(world, KD_KIND_PARTICLE, ids, 3) == 2 && ids[0] == second && ids[1] == other);
     kd_world_destroy(world);
 }
 
@@ -59,7 +59,7 @@ TEST(stale_ids_and_bad_numbers_change_nothing) {
     const kd_vec3 bad[] = {{NAN}, {0, INFINITY}, {-2e9f}, {0, 0, 1}};
     for (size_t i = 0; i < KD_COUNT_OF(bad); i++) {
         for (kd_kind kind = KD_KIND_PARTICLE; kind <= KD_KIND_GRAB; kind++)
-            if (kd_world_list(world, kind, &id, 1))
+            if (listed(world, kind, &id, 1))
                 expect_vector_calls_fail(world, id, bad[i], KD_CODE_INVALID);
         for (int toy = 0; toy < TOY_COUNT; toy++)
             EXPECT(kd_status_code(add_toy(world, toy, bad[i])) == KD_CODE_INVALID);

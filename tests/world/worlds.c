@@ -45,6 +45,12 @@ void run_for(kd_world *world, double seconds) {
         EXPECT_OK(kd_world_step(world, DT));
 }
 
+int listed(const kd_world *world, kd_kind kind, kd_id *ids, int room) {
+    int count;
+    EXPECT_OK(kd_world_list(world, kind, ids, room, &count));
+    return count;
+}
+
 kd_motion motion_of(const kd_world *world, kd_id id) {
     kd_motion motion;
     EXPECT_OK(kd_world_get_motion(world, id, &motion));

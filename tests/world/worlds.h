@@ -19,6 +19,9 @@ kd_id add_link(kd_world *world, kd_link_def def);
 // In steps of DT.
 void run_for(kd_world *world, double seconds);
 
+// How many things there are of a kind. Up to `room` of their ids are written.
+int listed(const kd_world *world, kd_kind kind, kd_id *ids, int room);
+
 kd_motion motion_of(const kd_world *world, kd_id id);
 float distance_between(const kd_world *world, kd_id a, kd_id b);
 

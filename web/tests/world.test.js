@@ -30,17 +30,17 @@ test("a thrown particle follows the parabola, and is drawn between steps", () =>
   near(velocity.y, 5 - 9.81, 1e-3);
   near(world.getPose(ball, 0.5).position.x, 1 - dt / 2);
   near(world.getPositions([ball], 0)[0], 1 - dt);
-  assert.equal(world.stats().steps, 60);
+  assert.equal(world.getStats().steps, 60);
 });
 
 test("settings change one at a time", () => {
   const world = kd.world({ dimensions: 2, solver: { substeps: 3 } });
-  world.configure({ gravity: at(2, 0) });
-  assert.equal(world.settings().solver.substeps, 3);
+  world.setDef({ gravity: at(2, 0) });
+  assert.equal(world.getDef().solver.substeps, 3);
   const ball = world.addParticle();
   run(world, 60);
   near(world.getMotion(ball).position.x, fall(2, 3));
-  refuses(() => world.configure({ dimensions: 3 }), /dimensions can be given only/);
+  refuses(() => world.setDef({ dimensions: 3 }), /dimensions can be given only/);
   assert.equal(world.dimensions, 2);
 });
 
@@ -147,7 +147,7 @@ test("things are thrown, blown up and cut", () => {
 
   world.addRope({ from: at(0, 9), to: at(5, 9), links: 5 });
   assert.equal(world.cut({ from: at(2.5, 8), to: at(2.5, 10) }), 1);
-  assert.equal(world.stats().links, 4);
+  assert.equal(world.getStats().links, 4);
 });
 
 test("figures tell what they show", () => {

@@ -65,7 +65,7 @@ typedef struct kd_ragdoll_def {
 
     /// The same, `pose_dt` seconds earlier, or NULL. The motion between the two adds to `velocity`.
     const kd_vec3 *previous_pose;
-    float pose_dt;
+    double pose_dt;
 
     kd_material material;
     kd_filter filter;

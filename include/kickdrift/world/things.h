@@ -9,8 +9,8 @@ KD_BEGIN_API
 
 KD_API bool kd_world_has(const kd_world *world, kd_id id);
 
-/// Writes the ids of one kind, up to `room`, and returns how many there are.
-KD_API int kd_world_list(const kd_world *world, kd_kind kind, kd_id *ids, int room);
+/// Writes the ids of one kind, up to `room`, and sets `count` to how many there are.
+KD_API kd_status kd_world_list(const kd_world *world, kd_kind kind, kd_id *ids, int room, int *count);
 
 /// Removes a thing of any kind, and whatever cannot exist without it: a particle's links and constraints,
 /// an object's parts. Removing a link cuts it.

@@ -11,7 +11,7 @@
 #include <string.h>
 
 static void note(kd_encounters *all, kd_encounter_type type, double time, size_t body, size_t other) {
-    all->list[all->report.encounter_count++] = (kd_encounter){type, time, body, other};
+    all->list[all->stats.encounter_count++] = (kd_encounter){type, time, body, other};
 }
 
 // The origin if nothing has mass.
@@ -60,8 +60,8 @@ static bool settle_escapes(kd_gravity *gravity, const kd_state *state) {
         if (excess(gravity, state->position, center, i) < 0)
             continue;
         note(all, KD_ENCOUNTER_ESCAPE, state->time, i, i);
-        all->report.escaped++;
-        all->report.stopped |= all->escapes == KD_ESCAPES_STOP;
+        all->stats.escaped++;
+        all->stats.stopped |= all->escapes == KD_ESCAPES_STOP;
         all->bodies[i].escaped = true;
         removed = all->bodies[i].gone = all->escapes == KD_ESCAPES_REMOVE;
     }
@@ -140,12 +140,12 @@ typedef struct settlement {
 static void settle_pair(size_t a, size_t b, void *context) {
     settlement *now = context;
     kd_encounters *all = now->gravity->encounters;
-    if (all->report.stopped || !kd_contacts_touch(now->gravity, all->position, a, b))
+    if (all->stats.stopped || !kd_contacts_touch(now->gravity, all->position, a, b))
         return;
     size_t keeper = outranks(now->gravity, a, b) ? a : b, lost = a + b - keeper;
     note(all, KD_ENCOUNTER_COLLISION, now->state.time, keeper, lost);
     if (all->collisions == KD_COLLISIONS_STOP) {
-        all->report.stopped = true;
+        all->stats.stopped = true;
         return;
     }
     merge(now->gravity, keeper, lost);
@@ -168,7 +168,7 @@ static kd_status settle(kd_gravity *gravity, kd_integrator *integrator) {
             now.changed = settle_escapes(gravity, &now.state);
         changed |= now.changed;
     } while (now.changed);
-    all->unsettled = all->report.stopped;
+    all->unsettled = all->stats.stopped;
     if (!changed)
         return KD_OK;
 
@@ -236,12 +236,12 @@ kd_status kd_gravity_step(kd_gravity *gravity, kd_integrator *integrator, double
     if (!all)
         return kd_integrator_step(integrator, until);
     KD_REQUIRE(!isnan(until), "until must be a number");
-    all->report.encounter_count = 0;
-    all->report.stopped = false;
+    all->stats.encounter_count = 0;
+    all->stats.stopped = false;
     if (all->unsettled)
         KD_TRY(settle(gravity, integrator));
     double began = kd_integrator_state(integrator).time;
-    if (all->report.encounter_count > 0 || began == until)
+    if (all->stats.encounter_count > 0 || began == until)
         return KD_OK;
     KD_TRY(kd_integrator_step(integrator, until));
 

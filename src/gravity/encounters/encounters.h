@@ -14,7 +14,7 @@ typedef struct kd_encounters {
     kd_bodies **home; // the group that each body began in
     bool unsettled;   // the present state may hold an encounter that has yet to be dealt with
 
-    kd_gravity_report report;
+    kd_gravity_stats stats;
     kd_encounter *list; // room for each body to escape and to be absorbed
     kd_swept_box *boxes;
     double *position, *velocity; // the state while it is being changed

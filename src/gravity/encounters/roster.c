@@ -31,7 +31,7 @@ kd_status kd_encounters_create(kd_gravity *gravity, const kd_gravity_def *def) {
                            .unsettled = true};
     all->bodies = kd_allocate(allocator, def->count, sizeof *all->bodies);
     all->home = (kd_bodies **)kd_allocate(allocator, def->count, sizeof(kd_bodies *));
-    all->report.encounters = all->list = kd_allocate(allocator, def->count, 2 * sizeof *all->list);
+    all->stats.encounters = all->list = kd_allocate(allocator, def->count, 2 * sizeof *all->list);
     all->boxes = kd_allocate(allocator, def->count, sizeof *all->boxes);
     all->position = kd_allocate(allocator, def->count, 6 * sizeof(double));
     if (!all->bodies || !all->home || !all->list || !all->boxes || !all->position)
@@ -81,17 +81,17 @@ void kd_encounters_regroup(kd_gravity *gravity) {
     empty(&gravity->movers);
     empty(&gravity->probes);
     empty(&gravity->markers);
-    all->report.merged = all->report.escaped = 0;
+    all->stats.merged = all->stats.escaped = 0;
     for (size_t i = 0; i < gravity->count; i++) {
         const kd_gravity_body *body = &all->bodies[i];
         kd_bodies_add(present_group(gravity, i), i, body->gone ? 0 : body->mass, all->constant);
-        all->report.merged += body->absorbed;
-        all->report.escaped += body->escaped;
+        all->stats.merged += body->absorbed;
+        all->stats.escaped += body->escaped;
     }
     gravity->revision++;
 }
 
-const kd_gravity_body *kd_gravity_get_bodies(const kd_gravity *gravity) {
+const kd_gravity_body *kd_gravity_bodies(const kd_gravity *gravity) {
     return gravity && gravity->encounters ? gravity->encounters->bodies : NULL;
 }
 
@@ -116,6 +116,6 @@ kd_status kd_gravity_set_bodies(kd_gravity *gravity, const kd_gravity_body *bodi
     return KD_OK;
 }
 
-kd_gravity_report kd_gravity_get_report(const kd_gravity *gravity) {
-    return gravity && gravity->encounters ? gravity->encounters->report : (kd_gravity_report){0};
+kd_gravity_stats kd_gravity_get_stats(const kd_gravity *gravity) {
+    return gravity && gravity->encounters ? gravity->encounters->stats : (kd_gravity_stats){0};
 }

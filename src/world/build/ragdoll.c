@@ -68,7 +68,7 @@ kd_ragdoll_def kd_ragdoll_default(void) {
 
 static kd_status check_animation(const kd_world *world, const kd_ragdoll_def *def) {
     KD_REQUIRE(def->pose || !def->previous_pose, "def.previous_pose needs def.pose");
-    KD_REQUIRE(!def->previous_pose || kd_is_within(def->pose_dt, 1e-9f, KD_LARGEST),
+    KD_REQUIRE(!def->previous_pose || (def->pose_dt >= 1e-9 && def->pose_dt <= KD_LARGEST),
                "def.pose_dt must be from 1e-9 to 1e9");
     for (int joint = 0; def->pose && joint < KD_JOINTS; joint++) {
         KD_REQUIRE_VECTOR(world, def->pose[joint], "def.pose");
@@ -129,7 +129,7 @@ static kd_status add_joints(kd_world *world, const kd_ragdoll_def *def, kd_frame
         particle.position = def->pose ? def->pose[joint] : v3_add(origin, offsets[joint]);
         particle.velocity = v3_add(def->velocity, v3_cross(def->spin, v3_sub(offsets[joint], centre)));
         if (def->previous_pose)
-            particle.velocity = v3_add_scaled(particle.velocity, 1 / def->pose_dt,
+            particle.velocity = v3_add_scaled(particle.velocity, 1 / (float)def->pose_dt,
                                               v3_sub(particle.position, def->previous_pose[joint]));
         particle.mass = anatomy[joint].share_of_mass * def->mass;
         particle.radius = anatomy[joint].radius * def->height;

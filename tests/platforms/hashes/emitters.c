@@ -41,7 +41,8 @@ static void hash_emitter(const char *name, kd_emitter_def def) {
         MUST(kd_emitter_move_to(emitter, (kd_vec3){noise(frame, 0), 1}));
         MUST(kd_emitter_step(emitter, 0.02 + 0.01 * noise(frame, 1)));
     }
-    int count = kd_emitter_get_vertices(emitter, vertices, CAPACITY);
+    int count;
+    MUST(kd_emitter_get_vertices(emitter, vertices, CAPACITY, &count));
     insist(count > CAPACITY / 2, "many particles");
     absorb(vertices, (size_t)count * sizeof *vertices);
     kd_emitter_destroy(emitter);

@@ -199,7 +199,7 @@ static void hash_collisions(void) {
     MUST(kd_integrator_create(&system, &integrator));
     while (kd_integrator_time(integrator) < 1)
         MUST(kd_gravity_step(gravity, integrator, 1));
-    kd_gravity_report tally = kd_gravity_get_report(gravity);
+    kd_gravity_stats tally = kd_gravity_get_stats(gravity);
     insist(tally.merged && tally.escaped, "merges and escapes");
     absorb_state(kd_integrator_state(integrator));
     kd_integrator_destroy(integrator);
@@ -213,11 +213,12 @@ static void hash_kepler(void) {
     };
     place_cluster(COUNT);
     for (int power = -3; power < 4; power++)
-        MUST(kd_kepler_step_batch(0.3, kd_pow(10, power), COUNT, position, velocity, host.simd));
+        MUST(kd_kepler_step_batch(&(kd_kepler_batch){COUNT, position, velocity, 0.3, host.simd},
+                                  kd_pow(10, power)));
     for (size_t i = 0; i < COUNT; i++) {
         kd_elements orbit;
         double anomaly;
-        MUST(kd_kepler_step(0.3, -1111, &position[3 * i], &velocity[3 * i]));
+        MUST(kd_kepler_step(0.3, &position[3 * i], &velocity[3 * i], -1111));
         MUST(kd_elements_from_state(0.3, &position[3 * i], &velocity[3 * i], &orbit));
         MUST(kd_true_anomaly(orbit.eccentricity, 0.1 * (double)i, &anomaly));
         ABSORB(orbit);

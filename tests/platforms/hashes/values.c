@@ -73,14 +73,16 @@ static void hash_spring_batch(bool smooths) {
         stiffness[i] = 300 + 300 * noise(i, 0);
         damping[i] = 30 + 30 * noise(i, 1);
     }
-    kd_springs springs = {BATCH, state[0], state[1], state[2], state[3], .settle = 1e-4f, .simd = host.simd};
+    kd_spring_batch springs = {BATCH,    state[0],        state[1],         state[2],
+                               state[3], .settle = 1e-4f, .simd = host.simd};
     springs.stiffness = smooths ? NULL : stiffness;
     springs.damping = smooths ? NULL : damping;
     springs.rate = smooths ? damping : NULL;
     for (int frame = 0; frame < 60; frame++) {
         for (int i = 0; i < BATCH; i++)
             targets[i] = noise(i, frame < 9 ? frame : 9);
-        MUST((frame % 2 ? kd_springs_jump : kd_springs_follow)(&springs, targets, frame_length(frame)));
+        MUST((frame % 2 ? kd_spring_jump_batch : kd_spring_follow_batch)(&springs, targets,
+                                                                         frame_length(frame)));
         absorb(state[frame % 4], sizeof *state);
     }
     report("spring", smooths ? "smoothing-batch" : "batch");

@@ -66,11 +66,13 @@ static void grab_something(kd_world *world) {
 // It finds what it acts on in the world, so that it can go on with a restored one.
 static void meddle(kd_world *world, int step, int steps) {
     kd_id grab;
+    int grabs;
+    MUST(kd_world_list(world, KD_KIND_GRAB, &grab, 1, &grabs));
     if (step == 0)
         grab_something(world);
-    else if (step == steps - 1 && kd_world_list(world, KD_KIND_GRAB, &grab, 1))
+    else if (step == steps - 1 && grabs)
         MUST(kd_world_release(world, grab, (kd_vec3){1, 3}));
-    else if (kd_world_list(world, KD_KIND_GRAB, &grab, 1))
+    else if (grabs)
         MUST(kd_world_move_to(world, grab, (kd_vec3){5 + 0.02f * (float)step, 1}));
     if (step == steps * 3 / 4) {
         MUST(kd_world_explode(world, &(kd_explosion_def){{8, 0.1f}, 1, 3, 4, UINT32_MAX}));

@@ -48,7 +48,9 @@ export class Emitter extends Resource {
     const { count } = this;
     const size = sizeOf("kd_emitter_vertex");
     this.#vertices ||= this.rt.malloc(this.getDef().capacity * size);
-    if (!this.#verticesAreFresh) this.rt.c.kd_emitter_get_vertices(this.address, this.#vertices, count);
+    const fill = (alive: number) =>
+      this.rt.c.kd_emitter_get_vertices(this.address, this.#vertices, count, alive);
+    if (!this.#verticesAreFresh) this.rt.out("int", fill);
     this.#verticesAreFresh = true;
     return { address: this.#vertices, length: (count * size) / Float32Array.BYTES_PER_ELEMENT };
   }

@@ -20,7 +20,11 @@ export function things(rt: Runtime, world: WorldHandle) {
     has: (id) => c.kd_world_has(world.address, uint64(id, "id")) !== 0,
     kind: (id) => kindOf(rt, id),
     list: (kind) =>
-      world.ids((ids, room) => c.kd_world_list(world.address, enumValue("kd_kind", kind, "kind"), ids, room)),
+      world.ids((ids, room) =>
+        rt.out("int", (count) =>
+          c.kd_world_list(world.address, enumValue("kd_kind", kind, "kind"), ids, room, count),
+        ),
+      ),
     remove: (id) => world.act(c.kd_world_remove, id, () => []),
     owner: (id) => Number(c.kd_world_owner(world.address, uint64(id, "id"))),
     getUser: (id) => world.ask("uint64_t", c.kd_world_get_user, id),

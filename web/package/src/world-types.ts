@@ -16,12 +16,12 @@ export interface World {
   readonly dimensions: 2 | 3;
   /** Keep `dt` the same from step to step. */
   step(dt: number): void;
-  settings(): result.Settings;
+  getDef(): result.Settings;
   /** Changes the settings that are given. */
-  configure(settings: def.WorldSettings): void;
+  setDef(settings: def.WorldSettings): void;
   /** What happened in the last step. */
   events(): result.WorldEvent[];
-  stats(): result.WorldStats;
+  getStats(): result.WorldStats;
   energy(): number;
   /** A fingerprint of all motion, as 16 hexadecimal digits: the same on every machine. */
   hash(): string;

@@ -17,12 +17,12 @@ function core(rt: Runtime, world: WorldHandle) {
   const presentDef = (def: number) => c.kd_world_get_def(def, world.address);
   return {
     step: (dt) => rt.check(c.kd_world_step(world.address, number(dt, "dt"))),
-    settings() {
+    getDef() {
       const def = rt.returned("kd_world_def", presentDef);
       const { gravity, wind, solver, sleep, sleepSpeed, partingSpeed, unitsPerMeter } = def;
       return { gravity, wind, solver, sleep, sleepSpeed, partingSpeed, unitsPerMeter };
     },
-    configure(settings) {
+    setDef(settings) {
       const fixed = fixedSettings.find((key) => key in object(settings, "settings"));
       if (fixed) throw new KickdriftError(`${fixed} can be given only when a world is made`);
       rt.run(() =>
@@ -34,7 +34,7 @@ function core(rt: Runtime, world: WorldHandle) {
       const count = rt.returned("int", (count) => (events = c.kd_world_events(world.address, count)));
       return rt.readArray("kd_world_event", events, count);
     },
-    stats: () => rt.returned("kd_world_stats", (stats) => c.kd_world_get_stats(stats, world.address)),
+    getStats: () => rt.returned("kd_world_stats", (stats) => c.kd_world_get_stats(stats, world.address)),
     energy: () => c.kd_world_energy(world.address),
     hash: () => BigInt.asUintN(64, c.kd_world_hash(world.address)).toString(16).padStart(16, "0"),
     save: () =>

@@ -20,7 +20,7 @@ export interface Api {
 const readAsTheyAre = ["analysis/doctor/diagnosis.h"];
 
 // What the headers say only in prose: which fields are private, and how long some arrays are.
-const hiddenFields = /^(host|memory|precise|private_)$/;
+const hiddenFields = /^(host|memory|private_)$/;
 const countFields: Record<string, [name: string, per: number]> = {
   vertices: ["vertex_count", 1],
   points: ["count", 1],

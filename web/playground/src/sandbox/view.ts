@@ -75,7 +75,7 @@ class Sandbox implements MountedView {
   frame(nowMs: number): void {
     const { play, readouts } = this;
     play.frame(nowMs, this.paused);
-    const stats = play.toys.world.stats();
+    const stats = play.toys.world.getStats();
     readouts.time.value = play.stepMs === undefined ? "–" : `${play.stepMs.toFixed(2)} ms`;
     readouts.torn.value = String(stats.brokenLinks);
     for (const name of ["awake", "bodies", "particles", "links"] as const)
