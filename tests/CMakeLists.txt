@@ -56,6 +56,14 @@ if(TARGET kickdrift_cli)
   add_area(cli kickdrift_cli_parts test_program)
 endif()
 
+# The manual's code is built as a user's would be, so not in the sanitizers' builds, which have no examples.
+if(TARGET kickdrift_cli AND KICKDRIFT_EXAMPLES)
+  pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark)
+  add_area(docs test_cli_shared PkgConfig::CMARK)
+  target_compile_definitions(test_docs_code PRIVATE
+    COMPILER="${CMAKE_C_COMPILER}" LIBRARY="$<TARGET_FILE:kickdrift_static>")
+endif()
+
 foreach(way installed subdirectory fetch)
   add_test(NAME package/${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way} ${PROJECT_BINARY_DIR})
   set_tests_properties(package/${way} PROPERTIES LABELS package)

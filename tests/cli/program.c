@@ -74,10 +74,10 @@ int scratch_count(void) {
     return count - 2;
 }
 
-pid_t program_start(const char *words) {
+static pid_t start(const char *program, const char *words) {
     enter_scratch();
     char line[8192];
-    snprintf(line, sizeof line, "exec '%s' >../out 2>../err %s", PROGRAM, words);
+    snprintf(line, sizeof line, "exec '%s' >../out 2>../err %s", program, words);
     pid_t child = fork();
     EXPECT(child >= 0);
     if (child == 0) {
@@ -86,6 +86,14 @@ pid_t program_start(const char *words) {
         _exit(127);
     }
     return child;
+}
+
+pid_t program_start(const char *words) {
+    return start(PROGRAM, words);
+}
+
+outcome other_program_run(const char *program, const char *words) {
+    return program_wait(start(program, words));
 }
 
 outcome program_wait(pid_t child) {

@@ -18,6 +18,8 @@ outcome program_run(const char *format, ...) __attribute__((format(printf, 1, 2)
 pid_t program_start(const char *words);
 outcome program_wait(pid_t child);
 
+outcome other_program_run(const char *program, const char *words);
+
 void scratch_write(const char *name, const char *text);
 const char *scratch_read(const char *name); // NULL if there is no such file
 int scratch_count(void);                    // of files, hidden ones too

@@ -1,5 +1,5 @@
 #include "scene/reference.h"
-#include "tests/scene/running.h"
+#include "tests/support/test.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,18 +39,4 @@ TEST(the_page_matches_the_tables) {
     }
     EXPECT_THAT(strcmp(page, fresh) == 0, "docs/scenes.md is stale; run this with KICKDRIFT_UPDATE_DOCS=1");
     free(fresh);
-}
-
-TEST(the_examples_run) {
-    read_page();
-    int count = 0;
-    for (char *text = page, *end; (text = strstr(text, "```yaml\n")); text = end + 1, count++) {
-        text += strlen("```yaml\n");
-        end = strstr(text, "```");
-        *end = 0;
-        running run = start_text(text, NULL);
-        run_to_end(run);
-        stop_running(run);
-    }
-    EXPECT(count >= 3);
 }
