@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 
 build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
 
-.PHONY: all run library test asan tsan bench wasm page playground package test-web install clean
+.PHONY: all run library test asan tsan bench wasm page playground package test-web reference install clean
 
 all: ## build/kickdrift, the libraries and the examples
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
@@ -22,7 +22,7 @@ library: ## the library alone, in build-library/
 	@$(call build_preset,library)
 
 test asan tsan: ## the tests: plain, under ASan and UBSan, under TSan
-	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev check
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev check libcmark-dev
 	@$(call build_preset,$@)
 	@ctest --preset $@ -j $(JOBS)
 
@@ -47,6 +47,10 @@ playground: page ## the same, opened in your browser
 test-web: all page package ## the JavaScript package in Node, and the playground in Chromium
 	@command -v chromium >/dev/null || tools/need chromium
 	@cd web && npm test
+
+reference: ## the headers as linked pages, build-reference/index.html
+	@tools/need doxygen
+	@doxygen docs/Doxyfile
 
 install: all
 	cmake --install build --prefix "$(PREFIX)"
