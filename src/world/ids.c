@@ -82,6 +82,11 @@ void kd_remove(kd_world *world, kd_kind kind, uint32_t index) {
     kd_table_remove(&world->contents.tables[kind], &world->host.allocator, index);
 }
 
+void kd_retract(kd_world *world, kd_kind kind, uint32_t index) {
+    kd_remove(world, kind, index);
+    kd_table_refund(&world->contents.tables[kind], index);
+}
+
 kd_status kd_world_remove(kd_world *world, kd_id id) {
     uint32_t index;
     KD_TRY(kd_find(world, id, KD_KIND_NONE, &index));

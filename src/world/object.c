@@ -18,13 +18,23 @@ kd_status kd_object_begin(kd_world *world, uint32_t particles, uint32_t triangle
     return KD_OK;
 }
 
+// The particles go last, by when they need not search for their constraints.
+static void drop_parts(kd_world *world, uint32_t index, void (*drop)(kd_world *, kd_kind, uint32_t)) {
+    for (kd_kind kind = KD_KIND_COUNT - 1; kind != KD_KIND_NONE; kind--)
+        KD_FOR_EACH (part, &world->contents.tables[kind])
+            if (((kd_slot *)kd_record(world, kind, part))->owner == index)
+                drop(world, kind, part);
+}
+
 kd_status kd_object_end(kd_world *world, kd_status status, kd_id *id) {
     uint32_t index = world->building;
     world->building = KD_NONE;
-    if (status)
-        kd_remove(world, KD_KIND_OBJECT, index);
-    else
+    if (status) {
+        drop_parts(world, index, kd_retract);
+        kd_retract(world, KD_KIND_OBJECT, index);
+    } else {
         kd_added(world, KD_KIND_OBJECT, index, id);
+    }
     return status;
 }
 
@@ -38,12 +48,8 @@ kd_status kd_world_members(const kd_world *world, kd_id object, const kd_id **pa
     return KD_OK;
 }
 
-// The particles go last, by when they need not search for their constraints.
 static void removing_object(kd_world *world, uint32_t index) {
-    for (kd_kind kind = KD_KIND_COUNT - 1; kind != KD_KIND_NONE; kind--)
-        KD_FOR_EACH (part, &world->contents.tables[kind])
-            if (((kd_slot *)kd_record(world, kind, part))->owner == index)
-                kd_remove(world, kind, part);
+    drop_parts(world, index, kd_remove);
 }
 
 // NULL if it was removed.

@@ -35,19 +35,43 @@ static void set_asleep(kd_world *world, kd_particle *particle, bool asleep) {
     world->plan.stale |= kd_is_bound(particle);
 }
 
+static void note_repose(kd_world *world, uint32_t index) {
+    const kd_particle *particle = kd_particle_at(world, index);
+    kd_step *step = &world->step;
+    if (step->woken.count < step->woken.capacity)
+        step->woken.items[step->woken.count++] = (kd_repose){index, particle->flags, particle->next_sleeper,
+                                                             particle->still_time, particle->calm_time};
+}
+
+// Only a change is noted, so no particle is noted twice in a step.
 void kd_wake(kd_world *world, uint32_t particle) {
     kd_particle *member = kd_particle_at(world, particle);
-    member->still_time = 0;
-    if (member->flags & KD_PINNED)
-        member->flags |= KD_STIRRED;
     while (member->flags & KD_ASLEEP) {
+        note_repose(world, particle);
         set_asleep(world, member, false);
-        uint32_t next = member->next_sleeper;
+        particle = member->next_sleeper;
         member->next_sleeper = 0;
-        member = kd_particle_at(world, next);
-        if (next == particle)
-            break;
+        member = kd_particle_at(world, particle);
     }
+    uint32_t flags = member->flags | (member->flags & KD_PINNED ? KD_STIRRED : 0);
+    if (member->still_time != 0 || member->flags != flags) {
+        note_repose(world, particle);
+        member->still_time = 0;
+        member->flags = flags;
+    }
+}
+
+void kd_undo_waking(kd_world *world) {
+    kd_step *step = &world->step;
+    for (; step->woken.count > 0; step->woken.count--) {
+        kd_repose was = step->woken.items[step->woken.count - 1];
+        kd_particle *particle = kd_particle_at(world, was.particle);
+        particle->flags = was.flags;
+        particle->next_sleeper = was.next_sleeper;
+        particle->still_time = was.still_time;
+        particle->calm_time = was.calm_time;
+    }
+    step->woken.capacity = 0;
 }
 
 void kd_unsettle(kd_world *world, uint32_t particle) {
@@ -100,11 +124,9 @@ void kd_wake_neighbours(kd_world *world, uint32_t pin) {
 
 void kd_wake_around_pins(kd_world *world) {
     const kd_roster *roster = &world->roster;
-    for (uint32_t i = 0; i < roster->pin_count; i++) {
-        kd_particle *pin = kd_particle_at(world, roster->pins[i]);
-        if (is_moving(world, pin))
-            pin->flags |= KD_STIRRED;
-    }
+    for (uint32_t i = 0; i < roster->pin_count; i++)
+        if (is_moving(world, kd_particle_at(world, roster->pins[i])))
+            kd_wake(world, roster->pins[i]);
     wake_around_stirred(world, roster->pins, roster->pin_count);
 }
 

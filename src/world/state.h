@@ -39,7 +39,7 @@ struct kd_world {
 void kd_contents_release(kd_contents *contents, const kd_allocator *allocator);
 bool kd_settings_are_sound(const kd_settings *settings);
 
-// After `contents` was replaced by sound ones: works out the rest again. It cannot fail.
+// After `contents` was replaced by sound ones, or a step failed: works out the rest again. It cannot fail.
 void kd_world_reindex(kd_world *world);
 
 #define KD_TABLE(world, KIND) (&(world)->contents.tables[KD_KIND_##KIND])
@@ -94,6 +94,9 @@ kd_status kd_add(kd_world *world, kd_kind kind, size_t blob_size, uint64_t user,
 void kd_added(kd_world *world, kd_kind kind, uint32_t index, kd_id *id);
 void kd_remove(kd_world *world, kd_kind kind, uint32_t index);
 
+// For a call that fails halfway: removes a thing that it added, and leaves no trace in the table.
+void kd_retract(kd_world *world, kd_kind kind, uint32_t index);
+
 // Links (link.c).
 
 static inline uint32_t kd_next_link(const kd_world *world, uint32_t link, uint32_t particle) {
@@ -136,7 +139,7 @@ void kd_unsettle(kd_world *world, uint32_t particle);
 uint32_t kd_list_joined(kd_world *world, uint32_t particle, uint32_t *joined, bool *hangs);
 
 // Objects (object.c). Between these two calls, all that is added becomes part of a new object, which must get
-// exactly `particles` particles. `kd_object_end` returns `status`, and on failure removes it all.
+// exactly `particles` particles. `kd_object_end` returns `status`, and on failure retracts it all.
 kd_status kd_object_begin(kd_world *world, uint32_t particles, uint32_t triangles, uint64_t user);
 kd_status kd_object_end(kd_world *world, kd_status status, kd_id *id);
 

@@ -80,6 +80,12 @@ void kd_table_remove(kd_table *table, const kd_allocator *allocator, uint32_t in
         table->first_free = index;
 }
 
+void kd_table_refund(kd_table *table, uint32_t index) {
+    kd_table_slot(table, index)->generation -= 2;
+    while (table->count > 0 && kd_table_slot(table, table->count - 1)->generation == 0)
+        table->count--;
+}
+
 void kd_table_release(kd_table *table, const kd_allocator *allocator) {
     for (uint32_t i = 0; table->blobs && i < table->count; i++)
         kd_release(allocator, table->blobs[i].data);

@@ -55,6 +55,9 @@ kd_status kd_table_reserve(kd_table *table, const kd_allocator *allocator, uint3
 // are zero. Other records of the table may move.
 kd_status kd_table_add(kd_table *table, const kd_allocator *allocator, size_t blob_size, uint32_t *index);
 void kd_table_remove(kd_table *table, const kd_allocator *allocator, uint32_t index);
+
+// Of a slot just removed whose id was never given out: leaves it as it was before it was added.
+void kd_table_refund(kd_table *table, uint32_t index);
 void kd_table_release(kd_table *table, const kd_allocator *allocator);
 
 // Records without ids, under the same rules, which a step rewrites as a whole.

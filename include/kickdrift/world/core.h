@@ -112,7 +112,7 @@ KD_API kd_world_def kd_world_get_def(const kd_world *world);
 KD_API kd_status kd_world_set_def(kd_world *world, const kd_world_def *def);
 
 /// Advances by `dt` seconds: 0, which changes nothing, or from 1e-9 to 1000. Keep it the same from step to
-/// step; kd_clock_fixed does. If the motion would turn non-finite, the step fails and nothing moves.
+/// step; kd_clock_fixed does. If the motion would turn non-finite, the step fails.
 KD_API kd_status kd_world_step(kd_world *world, double dt);
 
 /// Later releases may add types: pass over those you do not know.

@@ -58,7 +58,7 @@ static kd_status add_built(kd_world *world, const kd_body_def *def, const kd_bui
     core = kd_id_index(core_id);
     kd_status status = kd_add(world, KD_KIND_BODY, build->blob.size, def->user, &index);
     if (status) {
-        kd_remove(world, KD_KIND_PARTICLE, core);
+        kd_retract(world, KD_KIND_PARTICLE, core);
         return status;
     }
     memcpy(kd_blob_of(world, KD_KIND_BODY, index).data, build->blob.data, build->blob.size);

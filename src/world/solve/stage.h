@@ -45,10 +45,19 @@ typedef struct kd_bond {
     uint32_t a, b; // movers
 } kd_bond;
 
+// All that waking changes of a particle.
+typedef struct kd_repose {
+    uint32_t particle, flags, next_sleeper;
+    float still_time, calm_time;
+} kd_repose;
+
 typedef struct kd_step {
     kd_arena memory;
     float dt, h;
     int substeps, substep;
+
+    // What it has woken, as it was before, in case it fails. There is room only while it wakes things.
+    KD_LIST(kd_repose) woken;
 
     // By mover, with one more at the end: a pin at the origin, for the spare lanes of a kernel to read.
     kd_place *origin;      // the position as the step began
@@ -71,7 +80,7 @@ typedef struct kd_step {
 } kd_step;
 
 // Any hook may be NULL. `self` is `size` bytes, zeroed before `plan`; it lasts as long as the plan.
-// Nothing before `commit` may change the world's contents, except to wake things.
+// Nothing before `commit` may change the world's contents, except that `wake` may wake things.
 typedef struct kd_stage {
     size_t size;
     kd_status (*wake)(kd_world *world);                // before the plan: wake what this step may disturb
@@ -141,6 +150,7 @@ bool kd_return_to_cores(kd_world *world); // the motion of bodies; false if a sp
 kd_status kd_check_movers(kd_world *world);
 void kd_store_movers(kd_world *world);
 void kd_wake_around_pins(kd_world *world);
+void kd_undo_waking(kd_world *world);
 void kd_put_islands_to_sleep(kd_world *world, uint32_t *scratch); // two numbers a mover
 
 kd_vec3 kd_pin_velocity(const kd_particle *pin, float dt); // in the step to come

@@ -68,11 +68,10 @@ static kd_status refresh_plan(kd_world *world) {
     return KD_OK;
 }
 
-static kd_status prepare_step(kd_world *world, double dt) {
-    int substeps = (int)world->contents.settings.substeps;
-    kd_arena_rewind(&world->step.memory);
-    world->step = (kd_step){
-        .memory = world->step.memory, .dt = (float)dt, .h = (float)(dt / substeps), .substeps = substeps};
+static kd_status wake_the_disturbed(kd_world *world) {
+    kd_step *step = &world->step;
+    if (!KD_DIRTY_ROOM(&step->memory, step->woken, KD_TABLE(world, PARTICLE)->live))
+        return kd_out_of_memory();
     KD_TRY(kd_refresh_roster(world));
     kd_wake_around_pins(world);
     for (int awake = -1; awake != world->awake;) { // what wakes may wake more
@@ -80,6 +79,16 @@ static kd_status prepare_step(kd_world *world, double dt) {
         FOR_EACH_STAGE (i, wake)
             KD_TRY(stages[i]->wake(world));
     }
+    KD_TRIM(&step->memory, step->woken, step->woken.count);
+    return KD_OK;
+}
+
+static kd_status prepare_step(kd_world *world, double dt) {
+    int substeps = (int)world->contents.settings.substeps;
+    kd_arena_rewind(&world->step.memory);
+    world->step = (kd_step){
+        .memory = world->step.memory, .dt = (float)dt, .h = (float)(dt / substeps), .substeps = substeps};
+    KD_TRY(wake_the_disturbed(world));
     KD_TRY(kd_refresh_roster(world));
     KD_TRY(refresh_plan(world));
     KD_TRY(kd_load_movers(world));
@@ -125,9 +134,12 @@ static kd_status take_step(kd_world *world, double dt) {
 kd_status kd_world_step(kd_world *world, double dt) {
     KD_REQUIRE(world, "world must not be NULL");
     KD_REQUIRE(dt == 0 || (dt >= 1e-9 && dt <= 1000), "dt must be 0, or from 1e-9 to 1000");
+    world->step.events.count = 0;
     kd_status status = dt > 0 ? take_step(world, dt) : KD_OK;
-    if (status || dt == 0)
-        world->step.events.count = 0;
+    if (status) {
+        kd_undo_waking(world);
+        kd_world_reindex(world);
+    }
     return status;
 }
 
