@@ -144,11 +144,20 @@ typedef struct force_law {
     double stiffness;
 } force_law;
 
-KD_ALWAYS_INLINE force_law linearise(bool solid, const kd_chain_row *row, bool first) {
+KD_ALWAYS_INLINE force_law linearise(bool solid, const kd_chain_node *node, const kd_chain_row *row,
+                                     bool first) {
     kd_dvec turn = dv_sub(solid, row->gap, row->past_gap);
     double per_length = 1 / larger(row->old_length, TINY), pull = larger(row->pull, 0);
     double turned = dv_dot(solid, turn, turn) * per_length * per_length;
     if (turned > 1 || row->old_length < 0.5 * row->length || row->old_length <= TINY) {
+        // A soft spring that pushes may be passing through zero length. The discrete gradient of the length
+        // gives it back just the energy that it took.
+        double span = row->length + sqrt(dv_dot(solid, row->past_gap, row->past_gap));
+        if (row->old_length < node->min_length && row->give > row[0].mobility + row[1].mobility &&
+            span > TINY) {
+            kd_dvec axis = dv_scale(solid, 1 / span, dv_add(solid, row->gap, 1, row->past_gap));
+            return (force_law){axis, axis, 0};
+        }
         // It tumbles, and has no middle direction. Its last is safe, since that only takes energy.
         per_length = 1 / larger(row->length, TINY);
         kd_dvec axis = row->length > TINY ? dv_scale(solid, per_length, row->gap) : (kd_dvec){1, 0, 0};
@@ -177,7 +186,7 @@ KD_ALWAYS_INLINE void solve_link(bool solid, const chain_system *c, uint32_t i, 
         row->pull = 0;
         return;
     }
-    force_law law = linearise(solid, row, c->round == 0);
+    force_law law = linearise(solid, node, row, c->round == 0);
     kd_dvec base = dv_scale(solid, row->pull, law.direction);
     kd_symmetric relief =
         sym_inverse(solid, sym_add_identity(solid, sym_scale(solid, law.stiffness, yield), 1));

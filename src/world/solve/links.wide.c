@@ -60,6 +60,22 @@ KD_WIDE_INLINE wide_float spring_shortening(const link_lanes *link, const kd_lin
     return wf_keep(~(has_play & contrary), shortening);
 }
 
+// A soft spring that pushes keeps its old direction however far it has turned. Along the new one, it would
+// gain energy each time that it passed through zero length.
+KD_WIDE_INLINE void aim_soft_pushes(link_lanes *link, const kd_spring_batch *springs, uint32_t lane,
+                                    wide_float size, float_mask turned_far) {
+    float_mask pushes = turned_far & wf_less(size, wf_zero());
+    if (!wf_any(pushes))
+        return;
+    wide_vec3 old = wv_sub(link->gap, link->change), along = link->along;
+    wide_float old_length = wf_sqrt(wv_dot(old, old));
+    pushes &= wf_less(wf_load(springs->of_new + lane), wf_load(springs->of_old + lane)) &
+              wf_less(wf_splat(SHORTEST_WITH_DIRECTION), old_length);
+    link->along = (wide_vec3){wf_select(pushes, old.x, along.x), wf_select(pushes, old.y, along.y),
+                              wf_select(pushes, old.z, along.z)};
+    link->scale = wf_select(pushes, size / old_length, link->scale);
+}
+
 // Finds the pull that, shared by inverse mass, takes the stretch off each link.
 KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_batch *springs,
                         uint32_t lane) {
@@ -82,6 +98,8 @@ KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_
     wide_vec3 along = wv_sub(wv_scale(length, gap), wv_scale(old, change));
     link->along = along;
     link->scale = size * (length / wv_dot(gap, along));
+    if (springs)
+        aim_soft_pushes(link, springs, lane, size, ~turned_little);
 }
 
 KD_WIDE_INLINE void pull(const link_lanes *link, const kd_link_batch *batch, uint32_t lane, kd_vec4 *shift,
