@@ -15,12 +15,17 @@ static kd_angle *angle_at(const kd_world *world, uint32_t index) {
     return kd_record(world, KD_KIND_ANGLE, index);
 }
 
-float kd_present_angle(const kd_world *world, const kd_angle *angle) {
-    kd_vec3 points[KD_MOST_ANGLE_POINTS] = {0}, gradient[KD_MOST_ANGLE_POINTS];
+static float measure_angle(const kd_world *world, const kd_angle *angle, kd_vec3 *gradient) {
+    kd_vec3 points[KD_MOST_ANGLE_POINTS] = {0};
     kd_place origin = kd_particle_at(world, angle->particles[0])->position;
     for (uint32_t i = 1; i < kd_angle_point_count(angle->gauge.form); i++)
         points[i] = kd_place_sub(kd_particle_at(world, angle->particles[i])->position, origin);
     return kd_gauge_angle(&angle->gauge, points, (angle->min + angle->max) / 2, gradient);
+}
+
+float kd_present_angle(const kd_world *world, const kd_angle *angle) {
+    kd_vec3 gradient[KD_MOST_ANGLE_POINTS];
+    return measure_angle(world, angle, gradient);
 }
 
 static kd_status check_angle(const kd_angle *angle) {
@@ -111,17 +116,18 @@ kd_status kd_world_get_angle(const kd_world *world, kd_id angle, float *radians)
     return KD_OK;
 }
 
-double kd_energy_of_angles(const kd_world *world) {
-    double energy = 0;
-    KD_FOR_EACH (index, KD_TABLE(world, ANGLE)) {
-        const kd_angle *angle = angle_at(world, index);
-        if (angle->compliance > 0) {
-            float present = kd_present_angle(world, angle);
-            double excess = present - kd_clampf(present, angle->min, angle->max);
-            energy += excess * excess / (2 * angle->compliance);
-        }
-    }
-    return energy;
+static double angle_energy(const kd_world *world, uint32_t index) {
+    const kd_angle *angle = angle_at(world, index);
+    if (angle->compliance == 0)
+        return 0;
+    kd_vec3 gradient[KD_MOST_ANGLE_POINTS];
+    float present = measure_angle(world, angle, gradient);
+    double mobility = 0;
+    for (uint32_t i = 0; i < kd_angle_point_count(angle->gauge.form); i++)
+        mobility +=
+            kd_inverse_mass(kd_particle_at(world, angle->particles[i])) * v3_dot(gradient[i], gradient[i]);
+    return kd_spring_energy(world, present - kd_clampf(present, angle->min, angle->max), angle->compliance,
+                            mobility);
 }
 
 static const uint32_t *angle_members(const kd_world *world, uint32_t index, uint32_t *count) {
@@ -137,5 +143,7 @@ static bool angle_is_sound(const kd_world *world, uint32_t index) {
            kd_is_within(angle->slants[0], 0, HALF_TURN) && kd_is_within(angle->slants[1], 0, HALF_TURN);
 }
 
-const kd_kind_type kd_angle_type = {
-    .record_size = sizeof(kd_angle), .is_sound = angle_is_sound, .members = angle_members};
+const kd_kind_type kd_angle_type = {.record_size = sizeof(kd_angle),
+                                    .is_sound = angle_is_sound,
+                                    .members = angle_members,
+                                    .energy = angle_energy};

@@ -80,4 +80,3 @@ float kd_gauge_angle(const kd_angle_gauge *gauge, const kd_vec3 *points, float n
 
 float kd_present_angle(const kd_world *world, const kd_angle *angle);
 kd_status kd_add_angle(kd_world *world, const kd_angle *angle, kd_id *id);
-double kd_energy_of_angles(const kd_world *world);

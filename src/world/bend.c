@@ -4,6 +4,7 @@
 #include "base/elementary.h"
 #include "base/quat.h"
 #include "world/check.h"
+#include "world/group.h"
 
 kd_bend_def kd_bend_default(void) {
     return (kd_bend_def){.angle = KD_AS_BUILT};
@@ -56,12 +57,24 @@ static const uint32_t *bend_members(const kd_world *world, uint32_t index, uint3
     return kd_bend_at(world, index)->particles;
 }
 
+// Each tip swings about the edge, which gives way as much again.
+static double bend_mobility(const kd_world *world, const uint32_t particles[4]) {
+    kd_vec3 axis = v3_unit_or(kd_group_arm(world, particles, 1), (kd_vec3){1, 0, 0});
+    double mobility = 0;
+    for (uint32_t tip = 2; tip < 4; tip++) {
+        kd_vec3 height = v3_cross(axis, kd_group_arm(world, particles, tip));
+        mobility +=
+            2 * kd_inverse_mass(kd_particle_at(world, particles[tip])) / (v3_dot(height, height) + 1e-30);
+    }
+    return mobility;
+}
+
 static double bend_energy(const kd_world *world, uint32_t index) {
     const kd_bend *bend = kd_bend_at(world, index);
     if (bend->compliance == 0)
         return 0;
     double bent = kd_wrap_angle(angle_now(world, bend->particles) - kd_atan2(bend->sine, bend->cosine));
-    return bent * bent / (2 * bend->compliance);
+    return kd_spring_energy(world, bent, bend->compliance, bend_mobility(world, bend->particles));
 }
 
 static bool bend_is_sound(const kd_world *world, uint32_t index) {

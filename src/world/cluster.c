@@ -64,7 +64,7 @@ static double cluster_energy(const kd_world *world, uint32_t index) {
             energy += kd_particle_at(world, particles[i])->mass * error * error;
         }
     }
-    return energy / (2 * mass * cluster->compliance);
+    return kd_spring_energy(world, sqrt(energy / mass), cluster->compliance, 1 / mass);
 }
 
 static bool cluster_is_sound(const kd_world *world, uint32_t index) {

@@ -1,7 +1,7 @@
 // Numbers that sum up a world.
 #include "base/hash.h"
-#include "world/angle.h"
 #include "world/rigid/body.h"
+#include "world/solve/compliance.h"
 
 kd_world_stats kd_world_get_stats(const kd_world *world) {
     if (!world)
@@ -24,18 +24,29 @@ kd_world_stats kd_world_get_stats(const kd_world *world) {
     };
 }
 
+// The stretch of a spring too stiff for the substep is mostly the solver's error, and comes back as no more
+// than a speed of stretch / h. So the implicit share of mobility h^2 adds to the compliance.
+double kd_spring_energy(const kd_world *world, double stretch, double compliance, double mobility) {
+    const kd_settings *settings = &world->contents.settings;
+    double h = settings->steps > 0 ? settings->time / (double)settings->steps / settings->substeps : 0;
+    double give = mobility * h * h;
+    if (give > 1e-9 * compliance)
+        compliance += give * kd_implicit_share((float)(compliance / give));
+    return stretch * stretch / (2 * compliance);
+}
+
 static double link_energy(const kd_world *world, const kd_link *link) {
-    float length = v3_length(kd_place_sub(kd_particle_at(world, link->ends[1])->position,
-                                          kd_particle_at(world, link->ends[0])->position));
-    double stretch = length - kd_clampf(length, link->min_length, link->max_length);
-    return stretch * stretch / (2 * link->compliance);
+    const kd_particle *a = kd_particle_at(world, link->ends[0]), *b = kd_particle_at(world, link->ends[1]);
+    float length = v3_length(kd_place_sub(b->position, a->position));
+    return kd_spring_energy(world, length - kd_clampf(length, link->min_length, link->max_length),
+                            link->compliance, kd_inverse_mass(a) + kd_inverse_mass(b));
 }
 
 double kd_world_energy(const kd_world *world) {
     if (!world)
         return 0;
     kd_vec3 gravity = world->contents.settings.gravity;
-    double energy = kd_energy_of_angles(world);
+    double energy = 0;
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
         const kd_particle *particle = kd_particle_at(world, index);
         kd_place at = particle->position;

@@ -67,6 +67,10 @@ static inline float kd_own_mass(const kd_particle *particle) {
     return particle->flags & KD_ANCHOR ? particle->anchor.own_mass : particle->mass;
 }
 
+static inline float kd_inverse_mass(const kd_particle *particle) {
+    return particle->flags & KD_PINNED ? 0 : 1 / particle->mass;
+}
+
 void kd_particle_set_pinned(kd_world *world, uint32_t index, bool pinned);
 
 static inline kd_link *kd_link_at(const kd_world *world, uint32_t index) {
@@ -76,6 +80,10 @@ static inline kd_link *kd_link_at(const kd_world *world, uint32_t index) {
 static inline bool kd_is_planar(const kd_world *world) {
     return world->contents.settings.dimensions == 2;
 }
+
+// What a spring can give back of the work that stretched it (measure.c). `mobility` is how fast a unit force
+// would accelerate the stretch; an estimate will do.
+double kd_spring_energy(const kd_world *world, double stretch, double compliance, double mobility);
 
 // Ids, adding and removing (ids.c).
 

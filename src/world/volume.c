@@ -100,10 +100,33 @@ static const uint32_t *volume_members(const kd_world *world, uint32_t index, uin
     return kd_group_particles(world, KD_KIND_VOLUME, index);
 }
 
+// That of a piston with the area and the mass of its skin.
+static double volume_mobility(const kd_world *world, uint32_t index) {
+    const kd_volume *volume = kd_volume_at(world, index);
+    const uint32_t *particles = kd_group_particles(world, KD_KIND_VOLUME, index);
+    double area = 0, mass = 0;
+    for (uint32_t i = 0, last = volume->particle_count - 1; i < volume->particle_count; last = i++) {
+        mass += kd_particle_at(world, particles[i])->mass;
+        if (kd_is_planar(world))
+            area +=
+                v3_length(v3_sub(kd_group_arm(world, particles, i), kd_group_arm(world, particles, last)));
+    }
+    const uint32_t *at = kd_volume_triangles(world, index);
+    for (uint32_t i = 0; i < volume->triangle_count; i++, at += 3)
+        area += v3_length(kd_area_vector(kd_group_arm(world, particles, at[0]),
+                                         kd_group_arm(world, particles, at[1]),
+                                         kd_group_arm(world, particles, at[2]))) /
+                2;
+    return area * area / mass;
+}
+
 static double volume_energy(const kd_world *world, uint32_t index) {
     const kd_volume *volume = kd_volume_at(world, index);
+    if (volume->compliance == 0)
+        return 0;
     double growth = volume->winding * signed_volume(world, index) - volume->rest;
-    return volume->compliance > 0 ? growth * (growth / (2 * volume->compliance) - volume->pressure) : 0;
+    return kd_spring_energy(world, growth, volume->compliance, volume_mobility(world, index)) -
+           growth * volume->pressure;
 }
 
 static bool volume_is_sound(const kd_world *world, uint32_t index) {

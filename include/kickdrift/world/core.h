@@ -153,7 +153,8 @@ typedef struct kd_world_stats {
 KD_API kd_world_stats kd_world_get_stats(const kd_world *world);
 
 /// Kinetic energy, plus that of gravity (0 at the origin) and what links and other constraints store.
-/// What is pinned has no kinetic energy.
+/// What is pinned has no kinetic energy. Once the world has stepped, a spring that is too stiff for the
+/// substep counts only for what it can give back.
 KD_API double kd_world_energy(const kd_world *world);
 
 /// A fingerprint of all positions, angles and velocities, to find out when two machines have parted ways.

@@ -14,8 +14,7 @@ typedef struct link_solver {
 } link_solver;
 
 static float inverse_mass(const kd_world *world, uint32_t mover) {
-    const kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
-    return particle->flags & KD_PINNED ? 0 : 1 / particle->mass;
+    return kd_inverse_mass(kd_particle_at(world, world->roster.particle_of[mover]));
 }
 
 void kd_fill_link_lane(const kd_world *world, kd_link_batch *batch, uint32_t lane, kd_bond ends,

@@ -82,9 +82,7 @@ static void watch_energy(watcher *self, const frame *now, const inspection *seen
         self->ceiling = energy;
     else
         record->was_ever_left_alone = true;
-    // A spring too stiff for the substep gives more than its compliance says, and so seems to store far more
-    // than it can return. What it does return shows as motion or height.
-    self->gain = energy - seen->stored_energy - self->ceiling;
+    self->gain = energy - self->ceiling;
     envelope_add(&record->gains, now->time, self->gain);
     if (self->gain > record->most_gain) {
         record->most_gain = self->gain;
