@@ -18,6 +18,14 @@ bool is_as_saved(const kd_world *world, saved before) {
     return same;
 }
 
+uint64_t fingerprint(const kd_world *world) {
+    saved now = save(world);
+    uint64_t checksum;
+    memcpy(&checksum, now.bytes + now.size - sizeof checksum, sizeof checksum);
+    free(now.bytes);
+    return checksum;
+}
+
 kd_id add_grab(kd_world *world, kd_id thing, kd_vec3 point) {
     kd_grab_def def = kd_grab_default();
     def.thing = thing;
@@ -35,7 +43,7 @@ kd_id add_ground(kd_world *world) {
     return ground;
 }
 
-static bool is_flat(const kd_world *world) {
+bool is_flat(const kd_world *world) {
     return kd_world_get_def(world).dimensions == 2;
 }
 
@@ -139,55 +147,4 @@ kd_world *make_playground(kd_world_def def) {
     kd_id ball = add_particle(world, (kd_vec3){0, 3}, 1);
     EXPECT_OK(kd_world_move_to(world, add_grab(world, ball, (kd_vec3){0, 3}), (kd_vec3){1, 3}));
     return world;
-}
-
-static int below(kd_random *random, int limit) {
-    return (int)(kd_random_bits(random) % (uint64_t)limit);
-}
-
-// 0 if there is none.
-static kd_id any_of(const kd_world *world, kd_random *random, kd_kind kind) {
-    kd_id ids[512] = {0};
-    int count = listed(world, kind, ids, KD_COUNT_OF(ids));
-    return ids[count ? below(random, count) % (int)KD_COUNT_OF(ids) : 0];
-}
-
-static kd_vec3 any_point(const kd_world *world, kd_random *random) {
-    kd_vec3 point = {(float)kd_random_between(random, -5, 5)};
-    point.y = (float)kd_random_between(random, 0, 2);
-    point.z = is_flat(world) ? 0 : (float)kd_random_between(random, -0.5, 0.5);
-    return point;
-}
-
-kd_status play_at_random(kd_world *world, kd_random *random) {
-    kd_id particle = any_of(world, random, KD_KIND_PARTICLE), grab = any_of(world, random, KD_KIND_GRAB);
-    kd_id thing = any_of(world, random, (kd_kind)(1 + below(random, KD_KIND_JOINT)));
-    kd_vec3 point = any_point(world, random), other = any_point(world, random);
-    kd_id body = any_of(world, random, KD_KIND_BODY);
-    thing = below(random, 3) ? thing : body && below(random, 2) ? body : particle;
-    switch (below(random, 20)) {
-    case 0: return add_toy(world, below(random, TOY_COUNT), point);
-    case 1:
-    case 2: return kd_world_remove(world, thing);
-    case 3: return kd_world_teleport(world, thing, point);
-    case 4: return kd_world_move_to(world, grab, point);
-    case 5: return kd_world_move_to(world, thing, point);
-    case 6: return kd_world_set_velocity(world, thing, point);
-    case 7: return kd_world_set_spin(world, thing, (kd_vec3){0, 0, point.x});
-    case 8: return kd_world_apply_force(world, thing, point);
-    case 9: return kd_world_apply_impulse(world, thing, point);
-    case 10: return kd_world_set_pinned(world, thing, point.x > 0);
-    case 11: return kd_world_set_mass(world, thing, 0.5f + point.y);
-    case 12: return kd_world_grab(world, &(kd_grab_def){thing, point, 100}, NULL);
-    case 13: return kd_world_release(world, grab, point);
-    case 14: return kd_world_explode(world, &(kd_explosion_def){point, 0.5f, 1, 3, UINT32_MAX});
-    case 15: return kd_world_cut(world, &(kd_cut_def){point, other, {0, 1, 9}, UINT32_MAX}, NULL);
-    case 16: return kd_world_apply_impulse_at(world, body, v3_scale(0.1f, other), point);
-    case 17: return kd_world_teleport_pose(world, body, (kd_pose){point, other.x});
-    case 18: return kd_world_move_to_pose(world, thing, (kd_pose){point, other.x});
-    default: {
-        kd_link_def def = link_def(particle, thing);
-        return kd_world_add_link(world, &def, NULL);
-    }
-    }
 }

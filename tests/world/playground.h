@@ -1,4 +1,4 @@
-// A world with some of everything, a player who acts at random, and snapshots to compare worlds by.
+// A world with some of everything, and snapshots to compare worlds by.
 #pragma once
 
 #include "tests/world/worlds.h"
@@ -11,7 +11,9 @@ typedef struct saved {
 // Free its bytes.
 saved save(const kd_world *world);
 bool is_as_saved(const kd_world *world, saved before);
+uint64_t fingerprint(const kd_world *world); // the checksum of its snapshot
 
+bool is_flat(const kd_world *world);
 kd_id add_grab(kd_world *world, kd_id thing, kd_vec3 point);
 kd_id add_ground(kd_world *world);
 
@@ -22,6 +24,3 @@ kd_status add_toy(kd_world *world, int toy, kd_vec3 at);
 
 // The ground and one of each toy.
 kd_world *make_playground(kd_world_def def);
-
-// One call that may change the world, on things chosen at random. It may well be refused.
-kd_status play_at_random(kd_world *world, kd_random *random);

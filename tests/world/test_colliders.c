@@ -117,23 +117,3 @@ TEST(a_bad_shape_is_refused_with_the_reason) {
     expect_refusal(3, kd_shape_box((kd_vec3){1, -1, 1}), "shape.size");
     expect_refusal(3, (kd_shape){0}, "shape.type");
 }
-
-TEST(running_out_of_memory_leaves_no_collider_and_no_leak) {
-    kd_random random = {10};
-    for (int trial = 0; trial < 40; trial++) {
-        test_heap heap = {0};
-        kd_world_def def = def_in(2 + trial % 2);
-        def.host.allocator = test_heap_allocator(&heap);
-        kd_world *world = make_world(def);
-        specimen sample;
-        random_specimen(&random, def.dimensions, &sample);
-        kd_collider_def collider = collider_of(sample.shape, (kd_vec3){0});
-        for (long refused = 1; listed(world, KD_KIND_COLLIDER, NULL, 0) == 0; refused++) {
-            heap.refuse = heap.allocations + refused;
-            kd_status status = kd_world_add_collider(world, &collider, NULL);
-            EXPECT(listed(world, KD_KIND_COLLIDER, NULL, 0) == !status && refused < 20);
-        }
-        kd_world_destroy(world);
-        EXPECT(heap.live == 0);
-    }
-}

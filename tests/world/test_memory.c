@@ -1,52 +1,79 @@
 // A world's appetite, and what it does when refused.
+#include "tests/support/faults.h"
 #include "tests/world/bodies.h"
 #include "tests/world/playground.h"
 #include "world/snapshot.h"
 
-static kd_world_def def_on(test_heap *heap, int dimensions, kd_capacity capacity) {
-    kd_world_def def = def_in(dimensions);
-    def.host.allocator = test_heap_allocator(heap);
-    def.capacity = capacity;
-    return def;
-}
+#include <stdlib.h>
 
-// A call that ran out of memory left no thing behind and moved none, and works when tried again.
-#define EXPECT_OK_ON_RETRY(world, call)                                                                      \
+#define EXPECT_WHOLE_OR_NOT_AT_ALL(world, call)                                                              \
     do {                                                                                                     \
-        uint64_t before = kd_world_hash(world);                                                              \
-        kd_status outcome = (call);                                                                          \
-        if (outcome) {                                                                                       \
-            EXPECT(kd_status_code(outcome) == KD_CODE_OUT_OF_MEMORY && kd_world_hash(world) == before);      \
-            EXPECT_OK(call);                                                                                 \
-        }                                                                                                    \
+        uint64_t before = heap->allocations < heap->refuse ? fingerprint(world) : 0;                         \
+        EXPECT_OK_ON_RETRY(call, fingerprint(world) == before);                                              \
     } while (0)
 
-static uint64_t build_and_run(test_heap *heap, int dimensions) {
-    kd_world_def def = def_on(heap, dimensions, (kd_capacity){0});
-    kd_world *world = NULL;
-    EXPECT_OK_ON_RETRY(world, kd_world_create(&def, &world));
+static void hang_a_body(kd_world *world, test_heap *heap) {
+    kd_joint_def hinge = kd_joint_default(KD_JOINT_HINGE);
+    listed(world, KD_KIND_BODY, &hinge.a, 1);
+    hinge.anchor = v3_add(motion_of(world, hinge.a).position, (kd_vec3){1, 1});
+    EXPECT_WHOLE_OR_NOT_AT_ALL(world, kd_world_add_joint(world, &hinge, NULL));
+    kd_id particles[2];
+    listed(world, KD_KIND_PARTICLE, particles, 2);
+    EXPECT_WHOLE_OR_NOT_AT_ALL(world, kd_world_attach(world, particles[1], hinge.a));
+}
+
+static uint64_t live_a_life(test_heap *heap, void *dimensions) {
+    kd_world_def def = def_on(heap, *(int *)dimensions, (kd_capacity){0});
+    def.host.threads = 2;
+    kd_world *world;
+    EXPECT_OK_ON_RETRY(kd_world_create(&def, &world), !world);
     for (int toy = 0; toy < TOY_COUNT; toy++)
-        EXPECT_OK_ON_RETRY(world, add_toy(world, toy, (kd_vec3){(float)toy}));
+        EXPECT_WHOLE_OR_NOT_AT_ALL(world, add_toy(world, toy, (kd_vec3){(float)toy}));
+    if (is_flat(world))
+        hang_a_body(world, heap);
     kd_id first, grab;
     listed(world, KD_KIND_OBJECT, &first, 1);
-    EXPECT_OK_ON_RETRY(world, kd_world_grab(world, &(kd_grab_def){first, {0}, 100}, &grab));
-    EXPECT_OK_ON_RETRY(world, kd_world_release(world, grab, (kd_vec3){1}));
-    for (int step = 0; step < 3; step++)
-        EXPECT_OK_ON_RETRY(world, kd_world_step(world, DT));
-    uint64_t hash = kd_world_hash(world);
+    EXPECT_WHOLE_OR_NOT_AT_ALL(world, kd_world_grab(world, &(kd_grab_def){first, {0}, 100}, &grab));
+    for (int step = 0; step < 2; step++)
+        EXPECT_WHOLE_OR_NOT_AT_ALL(world, kd_world_step(world, DT));
+    saved held = save(world);
+    EXPECT_WHOLE_OR_NOT_AT_ALL(world, kd_world_release(world, grab, (kd_vec3){1}));
+    uint64_t released = fingerprint(world);
+    EXPECT_WHOLE_OR_NOT_AT_ALL(world, kd_world_restore(world, held.bytes, held.size));
+    EXPECT(is_as_saved(world, held));
+    free(held.bytes);
     kd_world_destroy(world);
-    EXPECT(heap->live == 0);
-    return hash;
+    return released;
 }
 
 TEST(each_allocation_may_fail_and_the_outcome_is_the_same) {
-    for (int dimensions = 2; dimensions <= 3; dimensions++) {
-        test_heap willing = {0};
-        uint64_t hash = build_and_run(&willing, dimensions);
-        for (long nth = 1; nth <= willing.allocations; nth++)
-            EXPECT_THAT(build_and_run(&(test_heap){.refuse = nth}, dimensions) == hash, "allocation %ld",
-                        nth);
-    }
+    for (int dimensions = 2; dimensions <= 3; dimensions++)
+        EXPECT(refuse_each_allocation(live_a_life, &dimensions) > 50);
+}
+
+// The step itself wakes what the broom is about to hit.
+TEST(a_step_that_fails_lets_sleepers_lie) {
+    kd_world *world = make_world(def_in(2));
+    add_ground(world);
+    EXPECT_OK(add_toy(world, 2, (kd_vec3){0, -0.9f}));
+    kd_id crate = add_body(world, body_def(kd_shape_box((kd_vec3){1, 1}), 2, 0.5f));
+    run_for(world, 1);
+    EXPECT(kd_world_get_stats(world).awake == 0);
+    kd_collider_def broom = kd_collider_default();
+    broom.shape = kd_shape_box((kd_vec3){9, 1});
+    broom.position.y = 3;
+    broom.velocity.y = -3 / DT;
+    EXPECT_OK(kd_world_add_collider(world, &broom, NULL));
+    kd_id rocket = add_particle(world, (kd_vec3){50, 50}, 1e-9f);
+    for (int i = 0; i < 1000; i++)
+        EXPECT_OK(kd_world_apply_force(world, rocket, (kd_vec3){1e9f}));
+    uint64_t before = fingerprint(world);
+    EXPECT_FAILURE(kd_world_step(world, 1), KD_CODE_NOT_FINITE, "finite");
+    EXPECT(fingerprint(world) == before && kd_world_get_stats(world).awake == 1);
+    EXPECT_OK(kd_world_remove(world, rocket));
+    run_for(world, DT);
+    EXPECT(!motion_of(world, crate).asleep);
+    kd_world_destroy(world);
 }
 
 // What a world uses now.

@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "tests/world/player/player.h"
 #include "tests/world/playground.h"
 #include "world/snapshot.h"
 
@@ -23,12 +24,12 @@ static void record_events(const kd_world *world, story *told) {
 
 // With `forgetful`, the world is restored from itself before each step, and so keeps nothing derived.
 static story play(kd_world *world, uint64_t seed, int steps, bool forgetful) {
-    kd_random random = {seed};
+    dice with = {{seed}};
     story told = {0};
     for (int step = 0; step < steps; step++) {
         int before = kd_world_get_stats(world).awake;
         if (step % 4 == 3)
-            (void)play_at_random(world, &random);
+            (void)play_at_random(world, &with);
         if (forgetful) {
             saved now = save(world);
             EXPECT_OK(kd_world_restore(world, now.bytes, now.size));
@@ -130,17 +131,17 @@ static void alter_a_word(saved *bytes, kd_random *random) {
     static const uint32_t awkward[] = {0,          1,          2,          3,          1 << 24,
                                        UINT32_MAX, 0x7f800000, 0x7fc00000, 0x7f7fffff, 0x4e6e0000};
     unsigned char *at = bytes->bytes + kd_random_bits(random) % (bytes->size / 4) * 4;
-    uint64_t dice = kd_random_bits(random);
-    uint32_t word, how = dice >> 32;
+    uint64_t roll = kd_random_bits(random);
+    uint32_t word, how = roll >> 32;
     memcpy(&word, at, sizeof word);
-    word = dice % 3 == 0   ? awkward[how % KD_COUNT_OF(awkward)]
-           : dice % 3 == 1 ? word ^ 1u << how % 32
+    word = roll % 3 == 0   ? awkward[how % KD_COUNT_OF(awkward)]
+           : roll % 3 == 1 ? word ^ 1u << how % 32
                            : word + how % 5 - 2;
     memcpy(at, &word, sizeof word);
 }
 
 TEST(altered_bytes_with_a_mended_checksum_are_refused_or_harmless) {
-    kd_random random = {7};
+    dice with = {{7}};
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         kd_world *world = used_playground(dimensions);
         saved good = save(world), bad = save(world);
@@ -148,14 +149,14 @@ TEST(altered_bytes_with_a_mended_checksum_are_refused_or_harmless) {
         for (int trial = 0; trial < trials; trial++) {
             memcpy(bad.bytes, good.bytes, good.size);
             for (int i = 0; i < 4; i++)
-                alter_a_word(&bad, &random);
+                alter_a_word(&bad, &with.random);
             if (restore_mended(world, bad.bytes, bad.size))
                 continue;
             accepted++;
             EXPECT_OK(kd_world_draw(world, 1, NULL, 0, &figures));
             for (int step = 0; step < 2; step++) {
                 (void)kd_world_step(world, DT);
-                (void)play_at_random(world, &random);
+                (void)play_at_random(world, &with);
             }
         }
         EXPECT(accepted > trials / 20 && accepted < trials);
@@ -204,21 +205,14 @@ TEST(records_of_other_releases_open_unless_they_use_what_is_new) {
     kd_world_destroy(world);
 }
 
-TEST(a_restore_that_runs_out_of_memory_leaves_the_world_and_one_that_works_keeps_the_reserve) {
+TEST(a_restore_keeps_the_reserve) {
     kd_world *source = used_playground(3);
     test_heap heap = {0};
     kd_world_def def = def_in(3);
     def.host.allocator = test_heap_allocator(&heap);
     kd_world *world = make_playground(def);
-    saved wanted = save(source), before = save(world);
-    for (long nth = 1;; nth++) {
-        heap.refuse = heap.allocations + nth;
-        kd_status status = kd_world_restore(world, wanted.bytes, wanted.size);
-        if (!status)
-            break;
-        EXPECT(kd_status_code(status) == KD_CODE_OUT_OF_MEMORY && is_as_saved(world, before));
-    }
-    EXPECT(is_as_saved(world, wanted));
+    saved wanted = save(source);
+    EXPECT_OK(kd_world_restore(world, wanted.bytes, wanted.size));
     long allocations = heap.allocations;
     for (int i = 0; i < 500; i++)
         add_particle(world, (kd_vec3){(float)i, 50}, 1);
@@ -228,5 +222,4 @@ TEST(a_restore_that_runs_out_of_memory_leaves_the_world_and_one_that_works_keeps
     kd_world_destroy(source);
     EXPECT(heap.live == 0);
     free(wanted.bytes);
-    free(before.bytes);
 }

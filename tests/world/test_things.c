@@ -189,31 +189,3 @@ TEST(an_object_is_moved_weighed_and_removed_as_one) {
     EXPECT(left.particles == 1 && left.links == 0 && left.awake == 0);
     kd_world_destroy(world);
 }
-
-static int count_awake(const kd_world *world) {
-    int awake = 0;
-    KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
-        awake += kd_is_awake(kd_particle_at(world, index));
-    return awake;
-}
-
-// A restore checks every rule that the contents must keep.
-TEST(any_sequence_of_calls_keeps_the_world_sound) {
-    for (int seed = 0; seed < 6; seed++) {
-        kd_random random = {100 + seed};
-        kd_world *world = make_playground(def_in(2 + seed % 2)), *judge = make_world(def_in(2));
-        for (int call = 0; call < 400; call++) {
-            saved before = save(world);
-            EXPECT_OK(kd_world_restore(judge, before.bytes, before.size));
-            EXPECT(!play_at_random(world, &random) || is_as_saved(world, before));
-            if (call % 2)
-                run_for(world, DT);
-            EXPECT(kd_world_get_stats(world).awake == count_awake(world));
-            free(before.bytes);
-        }
-        KD_FOR_EACH (index, KD_TABLE(world, PARTICLE))
-            EXPECT(!kd_is_planar(world) || kd_particle_at(world, index)->position.z == 0);
-        kd_world_destroy(world);
-        kd_world_destroy(judge);
-    }
-}

@@ -6,6 +6,13 @@ kd_world_def def_in(int dimensions) {
     return def;
 }
 
+kd_world_def def_on(test_heap *heap, int dimensions, kd_capacity capacity) {
+    kd_world_def def = def_in(dimensions);
+    def.host.allocator = test_heap_allocator(heap);
+    def.capacity = capacity;
+    return def;
+}
+
 kd_world *make_world(kd_world_def def) {
     kd_world *world;
     EXPECT_OK(kd_world_create(&def, &world));

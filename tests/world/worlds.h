@@ -9,6 +9,7 @@
 #define DT (1.0 / 60)
 
 kd_world_def def_in(int dimensions);
+kd_world_def def_on(test_heap *heap, int dimensions, kd_capacity capacity);
 kd_world *make_world(kd_world_def def);
 
 kd_id add_particle(kd_world *world, kd_vec3 position, float mass);
