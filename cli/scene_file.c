@@ -107,11 +107,12 @@ static uint64_t hash_node(const node *value) {
     return kd_scramble(hash);
 }
 
-// A table's name has an ending, which tells it from a word such as "gravity" that a file happens to share.
+// Another key's value, such as a title, may be a file's name by chance.
 static uint64_t hash_table(const node *value) {
     char path[PATH_MAX];
     struct stat named;
-    bool is_table = find_file(value, path, &named) && S_ISREG(named.st_mode) && strchr(value->text, '.');
+    bool is_table =
+        strcmp(value->key, "bodies") == 0 && find_file(value, path, &named) && S_ISREG(named.st_mode);
     FILE *file = is_table ? fopen(path, "rb") : NULL;
     if (!file)
         return 0;

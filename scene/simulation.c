@@ -114,6 +114,7 @@ static bool start(simulation *sim, const document *scene, const simulation_optio
                                   .title = keys->title,
                                   .duration = keys->duration,
                                   .dt = keys->dt,
+                                  .once_a_frame = sim->kind->once_a_frame,
                                   .fps = options->fps};
     sim->state = kind_take(&setup, 1, sim->kind->state_size, out);
     if (!sim->state || !sim->kind->start(sim->state, &setup, &sim->info, out))
@@ -209,25 +210,19 @@ bool kind_get(kd_reader *from, void *data, size_t size, problem *out) {
     return kd_get(from, data, size) || complain(out, NOWHERE, "the saved state is too short");
 }
 
-typedef struct saved_run {
-    uint64_t steps, hash;
-} saved_run;
-
 void simulation_save(const simulation *sim, kd_writer *to) {
-    saved_run saved = {simulation_get_progress(sim).steps, to->bytes ? simulation_hash(sim) : 0};
-    kd_put(to, &saved, sizeof saved);
+    kd_put(to, &(uint64_t){simulation_get_progress(sim).steps}, sizeof(uint64_t));
     if (sim->kind->save)
         sim->kind->save(sim->state, to);
 }
 
 bool simulation_load(simulation *sim, kd_reader from, problem *out) {
-    saved_run saved;
-    if (!kind_get(&from, &saved, sizeof saved, out) ||
+    uint64_t steps = 0;
+    if (!kind_get(&from, &steps, sizeof steps, out) ||
         !(sim->kind->load ? sim->kind->load(sim->state, &from, out)
-                          : sim->kind->advance(sim->state, INFINITY, saved.steps, out)))
+                          : sim->kind->advance(sim->state, INFINITY, steps, out)))
         return false;
     if (sim->display.fps != 0)
         playback_catch_up(&sim->display);
-    return simulation_hash(sim) == saved.hash ||
-           complain(out, NOWHERE, "the state is not the one that was saved");
+    return true;
 }

@@ -53,6 +53,7 @@ typedef struct simulation_info {
     bool has_target;                      // each row chases one
     const char *tally_names[MAX_TALLIES]; // of the kind's own counts, for the summary; the rest are NULL
     double fps;                           // 0 unless the options gave one
+    bool once_a_frame;                    // so the frame rate sets its step
     bool has_figures;                     // simulation_draw shows it better than its rows do
     bool has_contacts; // its things collide and are linked, and simulation_inspect tells how they fare
     picture_view view;

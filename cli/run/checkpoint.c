@@ -26,10 +26,10 @@ typedef struct label {
     uint64_t fingerprint, finished;
 } label;
 
-// The step is not always among the keys: --fps sets a spring's.
+// Only of what the user gave, since a later release may compute another last bit. --fps sets a spring's step.
 static uint64_t fingerprint_of(const document *scene, const simulation *sim) {
-    uint64_t hash = kd_hash_word(scene_file_fingerprint(scene), simulation_hash(sim));
-    return kd_hash_doubles(hash, &simulation_describe(sim)->dt, 1);
+    const simulation_info *info = simulation_describe(sim);
+    return kd_hash_doubles(scene_file_fingerprint(scene), &info->dt, info->once_a_frame ? 1 : 0);
 }
 
 static bool refuse_envelope(const checkpoint *self, kd_envelope found, problem *out) {

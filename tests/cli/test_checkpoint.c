@@ -184,6 +184,16 @@ TEST(a_damaged_newer_or_foreign_checkpoint_is_refused) {
     expect_refused(&good, "", "another scene");
 }
 
+TEST(only_the_files_that_a_scene_reads_count) {
+    scratch_write("s.yaml", "kind: gravity\ntitle: notes.txt\ndt: 0.01\nduration: 1\nbodies: stars\n");
+    scratch_write("stars", "mass,x,y\n1,0,0\n");
+    expect_exit(program_run("run s.yaml --checkpoint c"), 0, "");
+    scratch_write("notes.txt", "written since");
+    expect_exit(program_run("run s.yaml --checkpoint c --resume"), 0, "");
+    scratch_write("stars", "mass,x,y\n1,5,0\n");
+    expect_exit(program_run("run s.yaml --checkpoint c --resume"), 2, "another scene");
+}
+
 TEST(misuse_is_refused) {
     finished_checkpoint();
     expect_exit(program_run("run s.yaml --resume"), 2, "add --checkpoint");
