@@ -8,7 +8,8 @@ MAKEFLAGS += --no-print-directory
 
 build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
 
-.PHONY: all run library test asan tsan bench wasm page playground package test-web reference install clean
+.PHONY: all run library test asan tsan bench wasm page playground package test-web reference \
+	amalgamation dist fixtures install clean
 
 all: ## build/kickdrift, the libraries and the examples
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
@@ -51,6 +52,18 @@ test-web: all page package ## the JavaScript package in Node, and the playground
 reference: ## the headers as linked pages, build-reference/index.html
 	@tools/need doxygen
 	@doxygen docs/Doxyfile
+
+amalgamation: ## the library as two files, in build-amalgamation/kickdrift/
+	@tools/amalgamate/run build-amalgamation/kickdrift
+
+dist: all ## a source archive and a Debian package, in build/
+	@tools/need dpkg-dev file
+	@cd build && cpack --config CPackSourceConfig.cmake && cpack
+
+fixtures: ## what this version stores, in tests/fixtures/VERSION/; once, for a release
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev check
+	@tools/need-npm
+	@tests/fixtures/write
 
 install: all
 	cmake --install build --prefix "$(PREFIX)"

@@ -5,9 +5,9 @@ if(NOT YAML_INCLUDE_DIR OR NOT YAML_LIBRARY)
     "Fedora, libyaml in Homebrew. To build the library alone, pass -DKICKDRIFT_CLI=OFF.")
 endif()
 
-# Everything but main(), so that tests can link it.
+# Everything but the two with a main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c ${CMAKE_CURRENT_SOURCE_DIR}/man_page.c)
 add_library(kickdrift_cli_parts STATIC ${sources})
 kickdrift_internal_target(kickdrift_cli_parts)
 target_compile_definitions(kickdrift_cli_parts PUBLIC _XOPEN_SOURCE=700 $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
@@ -29,3 +29,12 @@ add_executable(kickdrift_cli main.c)
 kickdrift_internal_target(kickdrift_cli)
 target_link_libraries(kickdrift_cli PRIVATE kickdrift_cli_parts)
 set_target_properties(kickdrift_cli PROPERTIES OUTPUT_NAME kickdrift RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  add_executable(write_man_page man_page.c)
+  kickdrift_internal_target(write_man_page)
+  target_link_libraries(write_man_page PRIVATE kickdrift_cli_parts)
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/kickdrift.1 DEPENDS write_man_page
+    COMMAND write_man_page ${PROJECT_BINARY_DIR}/kickdrift.1 VERBATIM)
+  add_custom_target(man_page ALL DEPENDS ${PROJECT_BINARY_DIR}/kickdrift.1)
+endif()

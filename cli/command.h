@@ -1,4 +1,4 @@
-// The commands of the tool. main.c lists them.
+// The commands of the tool. command.c lists them.
 #pragma once
 
 #include "cli/flags.h"
@@ -28,6 +28,7 @@ typedef struct command {
 } command;
 
 extern const command run_command, race_command, doctor_command, methods_command;
+extern const command *const commands[]; // ends with NULL
 
 // Prints `file:line:column: message` on standard error and returns `status`.
 exit_status report(exit_status status, const problem *found);

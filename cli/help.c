@@ -37,7 +37,7 @@ static const char *operands_of(const command *described) {
     return described->operands ? described->operands : "";
 }
 
-void help_overview(FILE *file, const command *const *commands) {
+void help_overview(FILE *file) {
     fputs("kickdrift moves things correctly through time.\n\nUsage: kickdrift COMMAND [flags]\n", file);
     write_heading(file, "Commands");
     for (const command *const *each = commands; *each; each++)

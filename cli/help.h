@@ -5,6 +5,5 @@
 
 #include <stdio.h>
 
-// `commands` ends with NULL.
-void help_overview(FILE *file, const command *const *commands);
+void help_overview(FILE *file);
 void help_command(FILE *file, const command *described);

@@ -8,9 +8,6 @@
 #include <signal.h>
 #include <string.h>
 
-static const command *const commands[] = {&run_command, &race_command, &doctor_command, &methods_command,
-                                          NULL};
-
 static const command *find_command(const char *name, problem *out) {
     spelling search = {.word = name};
     for (const command *const *each = commands; *each; each++) {
@@ -66,7 +63,7 @@ static exit_status invoke(const command *chosen, int count, char *const *words) 
 
 static exit_status dispatch(int count, char *const *words) {
     if (count <= 0) {
-        help_overview(stderr, commands);
+        help_overview(stderr);
         return STATUS_BAD_INPUT;
     }
     if (strcmp(words[0], "--version") == 0) {
@@ -75,7 +72,7 @@ static exit_status dispatch(int count, char *const *words) {
     }
     bool helping = is_help(words[0]);
     if (helping && (count == 1 || is_help(words[1]))) {
-        help_overview(stdout, commands);
+        help_overview(stdout);
         return STATUS_DONE;
     }
     problem found;

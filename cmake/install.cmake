@@ -8,7 +8,8 @@ endif()
 
 install(TARGETS ${libraries} EXPORT kickdrift)
 install(DIRECTORY include/kickdrift TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 install(EXPORT kickdrift NAMESPACE kickdrift:: FILE kickdrift-targets.cmake DESTINATION ${package_dir})
 
 write_basic_package_version_file(kickdrift-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -24,4 +25,7 @@ install(FILES ${PROJECT_BINARY_DIR}/kickdrift.pc DESTINATION ${CMAKE_INSTALL_LIB
 if(TARGET kickdrift_cli)
   install(TARGETS kickdrift_cli)
   install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/kickdrift)
+endif()
+if(TARGET man_page)
+  install(FILES ${PROJECT_BINARY_DIR}/kickdrift.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()

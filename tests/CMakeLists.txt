@@ -54,6 +54,7 @@ if(TARGET kickdrift_cli)
   add_area(analysis kickdrift_cli_parts)
   add_area(doctor kickdrift_cli_parts)
   add_area(cli kickdrift_cli_parts test_program)
+  add_subdirectory(fixtures)
 endif()
 
 # The manual's code is built as a user's would be, so not in the sanitizers' builds, which have no examples.
@@ -68,3 +69,9 @@ foreach(way installed subdirectory fetch)
   add_test(NAME package/${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way} ${PROJECT_BINARY_DIR})
   set_tests_properties(package/${way} PROPERTIES LABELS package)
 endforeach()
+
+add_test(NAME package/amalgamation
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/amalgamation.sh $<TARGET_FILE:platform_hashes>)
+add_test(NAME package/archives COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/archives.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(package/amalgamation package/archives PROPERTIES LABELS package)
+set_tests_properties(package/archives PROPERTIES SKIP_RETURN_CODE 77)
