@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "scene/expression.h"
+#include "scene/limits.h"
 #include "scene/spelling.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ const flag set_flag = {"--set", .type = FLAG_TEXT, .value_name = "KEY=VALUE", .r
                        .help = "override any key of the scene, as in bodies.sun.mass=2"};
 const flag fps_flag = {"--fps", .type = FLAG_POSITIVE, .value_name = "F",
                        .help = "play the scene frame by frame, as a game would on a display of F Hz"};
-const flag threads_flag = {"--threads", .type = FLAG_COUNT, .value_name = "N", .most = 256,
+const flag threads_flag = {"--threads", .type = FLAG_COUNT, .value_name = "N", .most = MAX_THREADS,
                            .help = "share the work among N threads (1); the result is the same"};
 const flag json_flag = {"--json", .type = FLAG_SWITCH, .help = "print one JSON object, and nothing else"};
 
@@ -86,8 +87,8 @@ static bool read_number(given_flag *given, problem *out) {
     if (declared->type == FLAG_POSITIVE && value <= 0)
         return complain(out, where, "'%s' is out of range; give a number above 0", given->text);
     if (declared->type == FLAG_COUNT && (value < 1 || value > most || value != floor(value)))
-        return complain(out, where, "'%s' is out of range; give a whole number from 1 to %.0f", given->text,
-                        most);
+        return complain(out, where, "'%s' is %s; give a whole number from 1 to %.0f", given->text,
+                        value > most ? "over the limit" : "out of range", most);
     return true;
 }
 

@@ -1,12 +1,14 @@
 // Finds the command and hands it its arguments.
 #include "cli/command.h"
 #include "cli/help.h"
+#include "cli/output/file.h"
 #include "kickdrift/base.h"
 #include "scene/spelling.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 static const command *find_command(const char *name, problem *out) {
     spelling search = {.word = name};
@@ -86,17 +88,22 @@ static exit_status dispatch(int count, char *const *words) {
     return invoke(chosen, count - 1, words + 1);
 }
 
+// Or the next file opened would take a closed stream's number, and get its text. Each is opened the wrong way
+// round, so that using it still fails.
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv) {
+    occupy_closed_streams();
     // A closed pipe or a limit on file size is then a failed write, which is reported and tidied up.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 
     exit_status status = dispatch(argc - 1, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        problem found;
-        complain(&found, NOWHERE, "cannot write to standard output: %s", strerror(errno));
-        status = report(STATUS_FAILED, &found);
-    }
-    return (int)status;
+    problem found;
+    return (int)(output_flush_stdout(&found) ? status : report(STATUS_FAILED, &found));
 }

@@ -10,9 +10,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-// Makes messages about a value name the flag, since a line and column within it would only puzzle.
+// Makes messages about a value name the flag, since a line and column within it would only puzzle. A column
+// without a line is never shown, and keeps the spacing of a vector.
 static void blame_flag(node *value, const flag *source) {
+    int column = value->where.column;
     value->where = value->key_where = flag_place(source);
+    value->where.column = column;
     for (node *child = value->first; child; child = child->next)
         blame_flag(child, source);
 }

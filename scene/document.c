@@ -1,6 +1,7 @@
 #include "scene/document.h"
 
 #include "scene/arena.h"
+#include "scene/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -162,6 +163,12 @@ bool document_set(document *doc, const char *path, const node *value, problem *o
         return complain(out, value->where, "'%s' is not a path; join keys with dots, as in bodies.0.mass",
                         path);
 
+    size_t steps = 1;
+    for (const char *c = path; *c; c++)
+        steps += *c == '.';
+    if (steps > MAX_NESTING)
+        return complain(out, value->where, "the path is over the limit of %d keys", MAX_NESTING);
+
     node *at = doc->root;
     const char *rest = path;
     size_t length = 0;
@@ -182,6 +189,8 @@ bool document_set(document *doc, const char *path, const node *value, problem *o
         copy = nest(doc, rest, copy);
     if (!copy)
         return complain(out, value->where, "out of memory");
+    if (at && *rest)
+        copy->where = at->where;
     if (!at)
         attach(doc, NULL, copy);
     else if (*rest && at->type == NODE_MAP)

@@ -1,8 +1,10 @@
 #include "scene/keys.h"
 
 #include "scene/expression.h"
+#include "scene/limits.h"
 #include "scene/number.h"
 #include "scene/spelling.h"
+#include "scene/typing.h"
 
 #include <float.h>
 #include <limits.h>
@@ -10,8 +12,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-
-#define MAX_NAMES 10000
 
 typedef struct reader {
     arena *memory;
@@ -52,7 +52,8 @@ bool key_check_range(const key *rule, double value, place where, problem *out) {
         return true;
     char given[NUMBER_TEXT_SIZE];
     number_format(value, given);
-    return complain(out, where, "'%s' is %s; it must be %s", rule->name, given,
+    return complain(out, where, "'%s' is %s%s; it must be %s", rule->name, given,
+                    range->is_limit && !too_low ? ", which is over the limit" : "",
                     isfinite(value) ? key_range_words(range).text : "finite");
 }
 
@@ -69,6 +70,9 @@ static void offer(suggestion *hint, const char *name) {
 }
 
 static const char *advise(suggestion *hint) {
+    const char *of_quotes = typing_quote_advice(hint->search.word);
+    if (of_quotes)
+        return of_quotes;
     if (hint->search.nearest)
         snprintf(hint->text, sizeof hint->text, "did you mean '%s'?", hint->search.nearest);
     return hint->text;
@@ -167,6 +171,14 @@ static bool read_boolean(const reader *in, const key *rule, const node *from, bo
     return complain(in->out, from->where, "'%s' must be true or false, not '%.60s'", rule->name, from->text);
 }
 
+static bool read_name(const reader *in, const key *rule, const node *from, const char **name) {
+    *name = from->text;
+    return expect(in, rule, from, NODE_SCALAR, "text") &&
+           (strlen(*name) <= MAX_NAME_BYTES ||
+            complain(in->out, from->where, "this name is over the limit of %d bytes; shorten it",
+                     MAX_NAME_BYTES));
+}
+
 static suggestion suggest_options(const key *rule, const char *word) {
     suggestion hint = {.search.word = word};
     for (int i = 0; key_option(rule, i); i++)
@@ -185,7 +197,8 @@ static bool read_choice(const reader *in, const key *rule, const node *from, int
 }
 
 static bool read_vector(const reader *in, const key *rule, const node *from, key_vector *vector) {
-    if (!expect(in, rule, from, NODE_LIST, "a vector such as [1, 0] or [1, 0, 0]"))
+    if (!expect(in, rule, from, NODE_LIST, "a vector such as [1, 0] or [1, 0, 0]") ||
+        !typing_check_vector(from, in->out))
         return false;
     if (from->count != 2 && from->count != 3)
         return complain(in->out, from->where, "'%s' must have 2 or 3 numbers, not %zu", rule->name,
@@ -236,7 +249,8 @@ static void offer_keys(suggestion *hint, const key_table *table) {
 }
 
 static bool refuse_unknown(const reader *in, const node *entry, suggestion *hint) {
-    return complain(in->out, entry->key_where, "unknown key '%.60s'; %s", entry->key, advise(hint));
+    return typing_check_key(entry, in->out) &&
+           complain(in->out, entry->key_where, "unknown key '%.60s'; %s", entry->key, advise(hint));
 }
 
 static bool check_not_repeated(const reader *in, const node *map, const node *entry) {
@@ -363,7 +377,7 @@ static bool read_items(const reader *in, const key *rule, const node *from, key_
     for (const node *item = from->first; item; item = item->next, field += size) {
         if (rule->type == KEY_NAMED) {
             item_rule.name = item->key;
-            if (!check_not_repeated(in, from, item))
+            if (!typing_check_key(item, in->out) || !check_not_repeated(in, from, item))
                 return false;
         }
         if (!read_value(in, &item_rule, item, field))
@@ -376,6 +390,8 @@ static bool read_list(const reader *in, const key *rule, const node *from, key_l
     list->source = from;
     if (rule->or_file && from->type == NODE_SCALAR && *from->text)
         return true;
+    if (rule->item->type == KEY_FORMULA && !typing_check_vector(from, in->out)) // a path
+        return false;
     return expect(in, rule, from, NODE_LIST, rule->or_file ? "a list, or a file's name" : "a list") &&
            read_items(in, rule, from, list);
 }
@@ -400,6 +416,7 @@ static bool read_value(const reader *in, const key *rule, const node *from, void
     case KEY_INTEGER: return read_integer(in, rule, from, field);
     case KEY_BOOLEAN: return read_boolean(in, rule, from, field);
     case KEY_TEXT: *(const char **)field = from->text; return expect(in, rule, from, NODE_SCALAR, "text");
+    case KEY_NAME: return read_name(in, rule, from, field);
     case KEY_CHOICE: return read_choice(in, rule, from, field);
     case KEY_VECTOR: return read_vector(in, rule, from, field);
     case KEY_SPAN: return read_span(in, rule, from, field);

@@ -13,6 +13,7 @@ typedef enum key_type {
     KEY_BITS,    // uint32_t
     KEY_BOOLEAN, // bool
     KEY_TEXT,    // const char *
+    KEY_NAME,    // the same, of a limited length, since the rows made from it each hold a copy
     KEY_CHOICE,  // int, the index in `choice`
     KEY_VECTOR,  // key_vector
     KEY_VEC3,    // kd_vec3
@@ -54,6 +55,7 @@ typedef struct key_variant {
 // All zero allows any number.
 typedef struct key_range {
     bool has_low, has_high, excludes_low;
+    bool is_limit; // more would make sense, but is not allowed
     double low, high;
 } key_range;
 
@@ -61,6 +63,7 @@ typedef struct key_range {
 #define ABOVE(bound) {.has_low = true, .excludes_low = true, .low = (bound)}
 #define AT_LEAST(bound) {.has_low = true, .low = (bound)}
 #define BETWEEN(from, to) {.has_low = true, .has_high = true, .low = (from), .high = (to)}
+#define UP_TO(from, limit) {.has_low = true, .has_high = true, .is_limit = true, .low = (from), .high = (limit)}
 // clang-format on
 
 typedef struct key {

@@ -1,8 +1,8 @@
 #include "scene/playback.h"
 
-#include <math.h>
+#include "scene/limits.h"
 
-#define MAX_FRAMES 1e9
+#include <math.h>
 
 // A scene's dt may be a femtosecond or a century, so the clock runs in a unit of time that makes a step one
 // millisecond. The longest run, of 1e12 steps, then fits its timestamps.

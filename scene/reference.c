@@ -40,6 +40,7 @@ static void put_type(const page *to, const key *rule) {
     case KEY_BITS:
     case KEY_INTEGER: PUT(to, "an integer"); break;
     case KEY_BOOLEAN: PUT(to, "`true` or `false`"); break;
+    case KEY_NAME:
     case KEY_TEXT: PUT(to, "text"); break;
     case KEY_CHOICE: put_options(to, rule); break;
     case KEY_VEC3:

@@ -1,13 +1,13 @@
 #include "scene/simulation.h"
 
 #include "scene/kind.h"
+#include "scene/limits.h"
 #include "scene/playback.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define FORMAT_VERSION 1
-#define MAX_STEPS 1e12
 #define USUAL_FRAME (1.0 / 60)
 
 struct simulation {
@@ -187,6 +187,10 @@ bool simulation_inspect(simulation *sim, inspection *seen) {
 double simulation_energy(simulation *sim) {
     double energy = sim->info.has_energy ? sim->kind->energy(sim->state) : NAN;
     return isfinite(energy) ? energy : NAN;
+}
+
+double simulation_start_energy(const simulation *sim) {
+    return sim->start_energy;
 }
 
 double simulation_energy_drift(simulation *sim) {

@@ -123,6 +123,8 @@ bool simulation_inspect(simulation *sim, inspection *seen);
 // Of the present state. NaN where the scene has no energy, or it is not finite.
 double simulation_energy(simulation *sim);
 
+double simulation_start_energy(const simulation *sim);
+
 // (E - E0) / |E0| of the present state; the plain difference if E0 is 0.
 double simulation_energy_drift(simulation *sim);
 

@@ -1,6 +1,7 @@
 #include "scene/trace.h"
 
 #include "scene/number.h"
+#include "scene/table/guard.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,10 +40,9 @@ void trace_write_header(trace_output to, const simulation_info *info) {
     put(to, "\n");
 }
 
-// Quoted as RFC 4180 has it. An apostrophe keeps a spreadsheet from taking the name for a formula.
+// Quoted as RFC 4180 has it.
 static void write_name(trace_output to, const char *name) {
-    char first = name[strspn(name, " \t\r\n")];
-    bool formula = first && strchr("=+-@", first);
+    bool formula = guard_is_needed(name);
     if (!formula && !strpbrk(name, ",;\"\t\r\n")) {
         put(to, name);
         return;

@@ -1,9 +1,8 @@
 // A run as CSV: when its frames fall, and their text.
 #pragma once
 
+#include "scene/limits.h"
 #include "scene/simulation.h"
-
-#define TRACE_MAX_FRAMES 1e9
 
 // Whoever takes the text notices its own failures.
 typedef struct trace_output {

@@ -1,5 +1,6 @@
 #include "analysis/doctor/diagnosis.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -32,6 +33,12 @@ const char *diagnosis_text(diagnosis *result, const char *format, ...) {
     va_end(arguments);
     result->out_of_memory |= !text;
     return text ? text : "";
+}
+
+// A hundredth of a second finds the frame, however late in a log it comes.
+const char *diagnosis_moment(diagnosis *result, double seconds) {
+    return fabs(seconds) < 1 ? diagnosis_text(result, "%.3g s", seconds)
+                             : diagnosis_text(result, "%.15g s", round(100 * seconds) / 100);
 }
 
 exhibit_curve diagnosis_curve(diagnosis *result, const char *name, const curve_point *points, size_t count) {

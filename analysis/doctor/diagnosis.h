@@ -83,6 +83,7 @@ void diagnosis_release(diagnosis *result);
 
 // A copy that lasts as long as the diagnosis.
 const char *diagnosis_text(diagnosis *result, const char *format, ...) PRINTF_LIKE(2);
+const char *diagnosis_moment(diagnosis *result, double seconds); // "5.98 s" or "0.0167 s"
 exhibit_curve diagnosis_curve(diagnosis *result, const char *name, const curve_point *points, size_t count);
 
 // Their texts and curves must be constants or come from the calls above. Past the limits they are dropped.

@@ -5,13 +5,12 @@
 #include "analysis/doctor/log_time.h"
 #include "base/hash.h"
 #include "scene/number.h"
+#include "scene/table/guard.h"
 #include "scene/table/numeral.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#define MAX_NAME_BYTES 256
 
 typedef struct reader {
     sheet *table;
@@ -19,7 +18,7 @@ typedef struct reader {
     motion_log *log;
     log_row row;
     double position[MAX_LOG_COORDINATES], velocity[MAX_LOG_COORDINATES];
-    char joined_name[MAX_NAME_BYTES];
+    char joined_name[MAX_NAME_BYTES + 1];
     size_t row_count;
     double summed_steps;
     uint64_t stepping_thing; // the hash of its name
@@ -44,7 +43,7 @@ static bool scan_whole(const char *text, double *value) {
 // Sets `is_blank`, and leaves the value, if the cell has none.
 static bool read_number(reader *r, size_t column, double *value, bool *is_blank) {
     const csv_cell *cell = &r->table->rows.cells[column];
-    if (!r->table->has_commas && scan_whole(cell->text, value))
+    if (sheet_is_plain(r->table) && scan_whole(cell->text, value))
         return true;
     if (!sheet_make_plain(r->table, column, r->out))
         return false;
@@ -61,8 +60,9 @@ static const char *read_name(reader *r) {
     const csv_cell *cells = r->table->rows.cells;
     const size_t *names = r->layout.names;
     if (r->layout.name_count < 2)
-        return r->layout.name_count ? cells[names[0]].text : "";
-    snprintf(r->joined_name, sizeof r->joined_name, "%s %s", cells[names[0]].text, cells[names[1]].text);
+        return r->layout.name_count ? guard_remove(cells[names[0]].text) : "";
+    snprintf(r->joined_name, sizeof r->joined_name, "%s %s", guard_remove(cells[names[0]].text),
+             guard_remove(cells[names[1]].text));
     return r->joined_name;
 }
 

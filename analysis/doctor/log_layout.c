@@ -14,7 +14,7 @@
 typedef struct chooser {
     sheet *table;
     column_survey *columns;
-    bool is_taken[CSV_MAX_CELLS];
+    bool is_taken[MAX_ROW_CELLS];
     log_layout *layout;
     diagnosis *notes;
     problem *out;

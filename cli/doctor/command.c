@@ -74,8 +74,7 @@ static bool print(visit *patient, problem *out) {
         diagnosis_write_json(&patient->result, stdout);
     else
         diagnosis_print(&patient->result, stdout);
-    fflush(stdout);
-    return had_memory(&patient->result, out);
+    return output_flush_stdout(out) && had_memory(&patient->result, out);
 }
 
 static bool draw(visit *patient, problem *out) {

@@ -2,13 +2,11 @@
 
 #include "cli/input/csv.h"
 #include "cli/input/yaml_text.h"
+#include "scene/limits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_DEPTH 64
-#define MAX_VALUES 8000000
-#define MAX_ALIAS_MEGABYTES 256
 #define ANCHOR_BUCKETS 4096
 
 typedef struct anchor {
@@ -56,9 +54,9 @@ static node *add(reader *r, slot into, node like) {
     like.key = into.key;
     like.key_where = into.key_where;
     node *added = NULL;
-    if (into.depth > MAX_DEPTH)
+    if (into.depth > MAX_NESTING)
         complain(r->out, here(r), "lists and maps nest beyond the limit of %d; check the brackets",
-                 MAX_DEPTH);
+                 MAX_NESTING);
     else if (++r->values > MAX_VALUES)
         complain(r->out, here(r), "the scene is over the limit of %d values; move the bodies to a CSV file",
                  MAX_VALUES);

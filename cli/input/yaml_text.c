@@ -1,22 +1,22 @@
 #include "cli/input/yaml_text.h"
 
 #include "cli/input/file.h"
+#include "scene/limits.h"
 #include "scene/table/text_stream.h"
 #include "scene/table/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_MEGABYTES 128
-#define NO_BREAK_SPACE 0xA0
+#define ZERO_WIDTH_SPACE 0x200B
 
 static bool read_all(text_stream *file, const char *path, char **text, problem *out) {
     size_t length = 0, capacity = 0;
     for (;;) {
-        if (length > (size_t)MAX_MEGABYTES << 20)
+        if (length > (size_t)MAX_SCENE_MEGABYTES << 20)
             return complain(out, (place){path},
                             "the file is over the limit of %d MB; move long lists of bodies to a CSV file",
-                            MAX_MEGABYTES);
+                            MAX_SCENE_MEGABYTES);
         if (length + UTF8_MAX >= capacity) {
             capacity = 2 * capacity + 4096;
             char *grown = realloc(*text, capacity);
@@ -30,7 +30,8 @@ static bool read_all(text_stream *file, const char *path, char **text, problem *
         if (character == 0)
             return complain(out, (place){path}, "this is not a text file; a scene is YAML or JSON");
         // Text pasted from a web page is often indented with no-break spaces.
-        length += utf8_encode(character == NO_BREAK_SPACE ? ' ' : character, *text + length);
+        if (character != ZERO_WIDTH_SPACE)
+            length += utf8_encode(is_typeset_space(character) ? ' ' : character, *text + length);
     }
     (*text)[length] = '\0';
     return !file->error || complain(out, (place){path}, "cannot read the file: %s", strerror(file->error));
@@ -66,6 +67,17 @@ static void adapt_json(char *text) {
     *to = '\0';
 }
 
+// YAML allows tabs on a line that is blank or only a comment, and libyaml does not.
+static void adapt_blank_lines(char *line) {
+    while (*line) {
+        size_t margin = strspn(line, " \t");
+        if (strchr("#\n", line[margin]))
+            memset(line, ' ', margin);
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+}
+
 char *yaml_load_text(const char *path, problem *out) {
     byte_source source;
     if (!input_file_open(path, &source, out))
@@ -81,6 +93,7 @@ char *yaml_load_text(const char *path, problem *out) {
         free(text);
         return NULL;
     }
+    adapt_blank_lines(text);
     adapt_json(text);
     return text;
 }

@@ -123,6 +123,11 @@ bool output_file_check(const output_file *file, problem *out) {
     return !ferror(file->stream) || complain_of_errno(file->path, out);
 }
 
+bool output_file_flush(const output_file *file, problem *out) {
+    fflush(file->stream);
+    return output_file_check(file, out);
+}
+
 // False on failure, with errno set.
 static bool close_and_rename(output_file *file) {
     if (fflush(file->stream) != 0 || ferror(file->stream))
@@ -153,6 +158,14 @@ void output_file_discard(output_file *file) {
     if (file->draft)
         temporary_end(file->draft, NULL);
     free(file);
+}
+
+bool output_flush_stdout(problem *out) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    complain(out, NOWHERE, "cannot write to standard output: %s", strerror(errno));
+    clearerr(stdout);
+    return false;
 }
 
 bool path_has_ending(const char *path, const char *ending) {

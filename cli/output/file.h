@@ -20,9 +20,16 @@ bool output_file_is_stdout(const output_file *file);
 // False once a write has failed. Call it soon after writing, while errno still holds the cause.
 bool output_file_check(const output_file *file, problem *out);
 
+// The same, once all that is buffered has been written.
+bool output_file_flush(const output_file *file, problem *out);
+
 // Either of these ends the file and frees it. A commit that fails discards; discarding NULL does nothing.
 bool output_file_commit(output_file *file, problem *out);
 void output_file_discard(output_file *file);
+
+// Flushes what was printed, and tells of a failure once. A command asks before it commits its files, so that
+// an error always means that the old ones are still there.
+bool output_flush_stdout(problem *out);
 
 // Whether a path ends in, say, ".svg", in any case.
 bool path_has_ending(const char *path, const char *ending);

@@ -34,15 +34,23 @@ static bool publish(meeting *meet, problem *out) {
     }
     if (sheet->out_of_memory)
         return complain(out, NOWHERE, "out of memory");
-    output_file *file = meet->file;
-    meet->file = NULL;
-    if (file && !output_file_commit(file, out))
+    if (meet->file && !output_file_flush(meet->file, out))
         return false;
     if (!meet->request.json)
         return page_print(sheet, stdout) || complain(out, NOWHERE, "out of memory");
     json_begin_object(&meet->writer, NULL);
     json_number(&meet->writer, "duration", meet->track.info.duration);
     return true;
+}
+
+static bool conclude(meeting *meet, problem *out) {
+    if (meet->request.json)
+        json_end_object(&meet->writer);
+    if (!output_flush_stdout(out))
+        return false;
+    output_file *file = meet->file;
+    meet->file = NULL;
+    return !file || output_file_commit(file, out);
 }
 
 static bool hold_race(meeting *meet, problem *out) {
@@ -137,10 +145,8 @@ static exit_status run_race(const arguments *args) {
     problem found;
     exit_status status = STATUS_BAD_INPUT;
     if (prepare(&meet, args, &found))
-        status = hold(&meet, &found) ? STATUS_DONE : STATUS_FAILED;
+        status = hold(&meet, &found) && conclude(&meet, &found) ? STATUS_DONE : STATUS_FAILED;
     progress_end(&meet.bar);
-    if (status == STATUS_DONE && meet.request.json)
-        json_end_object(&meet.writer);
     if (status == STATUS_DONE && meet.missed_target) {
         complain(&found, NOWHERE, "no method reached an error of %g", meet.request.target);
         status = STATUS_FAILED;

@@ -3,6 +3,7 @@
 #include "analysis/classic.h"
 #include "cli/output/file.h"
 #include "cli/scene_file.h"
+#include "scene/limits.h"
 #include "scene/spelling.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static const flag methods_flag = {
     "--methods", NULL, FLAG_TEXT, "A,B",
     "the methods to race, or all (default: both Eulers, velocity-verlet and rk4)"};
 static const flag steps_flag = {
-    "--steps", NULL, FLAG_COUNT, "N", "take N steps of dt, in place of a duration", .most = 1e12};
+    "--steps", NULL, FLAG_COUNT, "N", "take N steps of dt, in place of a duration", .most = MAX_STEPS};
 static const flag gm_flag = {"--gm", NULL, FLAG_POSITIVE, "GM",
                              "the pull of the classic race's sun (default 1)"};
 static const flag eccentricity_flag = {"--eccentricity", NULL, FLAG_NUMBER, "E",

@@ -5,6 +5,7 @@
 #include "cli/output/temporary.h"
 #include "cli/scene_file.h"
 #include "cli/stopwatch.h"
+#include "scene/limits.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -63,8 +64,21 @@ static bool take_up(const checkpoint *self, kd_reader in, simulation *sim, probl
     return simulation_load(sim, in, &cause) || complain(out, where, "cannot resume: %s", cause.message);
 }
 
+// A header is enough to refuse a large file that is something else.
+static size_t bytes_worth_reading(FILE *file, size_t size) {
+    kd_snapshot_header header;
+    bool is_whole = fread(&header, sizeof header, 1, file) == 1 && header.size == size;
+    return fseek(file, 0, SEEK_SET) == 0 && is_whole ? size : KD_ENVELOPE_SIZE;
+}
+
 static bool read_file(const checkpoint *self, size_t size, simulation *sim, problem *out) {
+    if (size > (uint64_t)MAX_CHECKPOINT_GIGABYTES << 30)
+        return complain(out, (place){self->path},
+                        "the file is over a checkpoint's limit of %d GB; name another",
+                        MAX_CHECKPOINT_GIGABYTES);
     FILE *file = fopen(self->path, "rb");
+    if (file)
+        size = bytes_worth_reading(file, size);
     unsigned char *bytes = file ? malloc(size + 1) : NULL;
     kd_reader in = {bytes, bytes ? fread(bytes, 1, size, file) : 0};
     bool done = bytes && !ferror(file)

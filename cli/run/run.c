@@ -4,11 +4,8 @@
 #include "cli/run/drive.h"
 #include "cli/run/summary.h"
 #include "cli/scene_file.h"
+#include "scene/limits.h"
 #include "scene/trace.h"
-
-enum {
-    MOST_OUTPUTS = 8
-};
 
 static const flag output_flag = {
     "--output",
@@ -27,15 +24,15 @@ typedef struct job {
     document *scene;
     simulation *sim;
     const char *title;
-    sink sinks[MOST_OUTPUTS];
+    sink sinks[MAX_OUTPUTS];
     size_t sink_count;
     bool stdout_taken; // by a sink
     checkpoint keeper; // in use if it has a path
 } job;
 
 static bool add_sink(job *run, const char *path, const sink_request *request, problem *out) {
-    if (run->sink_count == MOST_OUTPUTS)
-        return complain(out, flag_place(&output_flag), "too many files; the limit is %d", MOST_OUTPUTS);
+    if (run->sink_count == MAX_OUTPUTS)
+        return complain(out, flag_place(&output_flag), "too many files; the limit is %d", MAX_OUTPUTS);
     if (scene_file_reads(run->scene, path))
         return complain(out, (place){path}, "the scene reads this file; choose another name for the output");
     if (!checkpoint_check_output(&run->keeper, path, out))
@@ -66,9 +63,9 @@ static bool prepare(job *run, problem *out) {
     const simulation_info *info = simulation_describe(run->sim);
     run->title = info->title ? info->title : args->operands[0];
     sink_request request = {info, run->title, flag_number(args, &every_flag, 0)};
-    if (request.every > 0 && info->duration / request.every > TRACE_MAX_FRAMES)
+    if (request.every > 0 && info->duration / request.every > MAX_FRAMES)
         return complain(out, flag_place(&every_flag), "more frames than the limit of %.0f; give %g or more",
-                        TRACE_MAX_FRAMES, info->duration / TRACE_MAX_FRAMES);
+                        MAX_FRAMES, info->duration / MAX_FRAMES);
     for (size_t i = 0; i < args->flag_count; i++)
         if (args->flags[i].declared == &output_flag && !add_sink(run, args->flags[i].text, &request, out))
             return false;
@@ -85,6 +82,14 @@ static void tell_of_interruption(const job *run, double time) {
     report(STATUS_DONE, &note);
 }
 
+static bool summarise(const job *run, double seconds, problem *out) {
+    if (flag_given(run->args, &json_flag))
+        summary_write_json(stdout, run->sim, seconds);
+    else if (!summary_write_text(run->stdout_taken ? stderr : stdout, run->sim, run->title, seconds))
+        return complain(out, NOWHERE, "out of memory");
+    return output_flush_stdout(out);
+}
+
 static bool perform(job *run, problem *out) {
     double seconds;
     checkpoint *keeper = run->keeper.path ? &run->keeper : NULL;
@@ -95,18 +100,16 @@ static bool perform(job *run, problem *out) {
     for (size_t i = 0; i < run->sink_count; i++)
         if (!sink_end(&run->sinks[i], out))
             return false;
-    for (size_t i = 0; i < run->sink_count; i++)
-        if (!sink_commit(&run->sinks[i], out))
-            return false;
 
     summary_write_warnings(stderr, run->sim);
     simulation_progress end = simulation_get_progress(run->sim);
+    if (end.finished && !summarise(run, seconds, out))
+        return false;
+    for (size_t i = 0; i < run->sink_count; i++)
+        if (!sink_commit(&run->sinks[i], out))
+            return false;
     if (!end.finished)
         tell_of_interruption(run, end.time);
-    else if (flag_given(run->args, &json_flag))
-        summary_write_json(stdout, run->sim, seconds);
-    else if (!summary_write_text(run->stdout_taken ? stderr : stdout, run->sim, run->title, seconds))
-        return complain(out, NOWHERE, "out of memory");
     return true;
 }
 

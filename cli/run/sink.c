@@ -42,8 +42,7 @@ bool sink_take(sink *self, simulation *sim, const frame *sampled, problem *out) 
 
 bool sink_end(sink *self, problem *out) {
     bool done = !self->format->end || self->format->end(self);
-    fflush(output_file_stream(self->file));
-    return check(self, done, out);
+    return output_file_flush(self->file, out) && check(self, done, out);
 }
 
 bool sink_commit(sink *self, problem *out) {

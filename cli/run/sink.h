@@ -30,6 +30,7 @@ struct sink {
     const sink_format *format;
     const char *path;
     output_file *file;
+    bool is_terminal;
     void *state;     // the format's own
     double interval; // it wants frames at 0, interval, 2 interval... and at the end
     uint64_t frames; // taken so far

@@ -4,6 +4,7 @@
 #include "cli/output/table.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define HASH_FORMAT "%016" PRIx64
 
@@ -22,6 +23,14 @@ void summary_describe_stepping(const simulation_info *info, char *text, size_t s
 static table *labelled(table *grid, const char *label) {
     table_add(grid, STYLE_DIM, "  %s", label);
     return grid;
+}
+
+// The zero of energy is arbitrary, so a ratio to a start that the change dwarfs would only alarm.
+static void add_energy(table *grid, simulation *sim) {
+    double start = simulation_start_energy(sim), change = simulation_energy(sim) - start;
+    table_add(labelled(grid, "energy"), STYLE_PLAIN, "%.4g at the start, changed by %+.3g", start, change);
+    if (fabs(change) < 10 * fabs(start))
+        table_add(labelled(grid, "energy drift"), STYLE_PLAIN, "%+.3g", change / fabs(start));
 }
 
 bool summary_write_text(FILE *file, simulation *sim, const char *title, double seconds) {
@@ -47,7 +56,7 @@ bool summary_write_text(FILE *file, simulation *sim, const char *title, double s
     if (info->has_method)
         table_add(labelled(grid, "force evaluations"), STYLE_PLAIN, "%" PRIu64, end.evaluations);
     if (info->has_energy)
-        table_add(labelled(grid, "energy drift"), STYLE_PLAIN, "%+.3g", simulation_energy_drift(sim));
+        add_energy(grid, sim);
     for (int i = 0; i < MAX_TALLIES && info->tally_names[i]; i++)
         table_add(labelled(grid, info->tally_names[i]), STYLE_PLAIN, "%" PRIu64, end.tallies[i]);
     table_add(labelled(grid, "stepping took"), STYLE_PLAIN, seconds < 0.9995 ? "%.3g ms" : "%.2f s",

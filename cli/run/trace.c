@@ -3,16 +3,28 @@
 
 #include "cli/run/sink.h"
 
+#include <unistd.h>
+
 static void write_to_file(const char *text, size_t length, void *file) {
     fwrite(text, 1, length, file);
 }
 
+// A name may hold control characters, which a terminal would obey.
+static void write_to_terminal(const char *text, size_t length, void *file) {
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        fprintf(file, byte < ' ' && byte != '\n' ? "\\x%02x" : "%c", byte);
+    }
+}
+
 static trace_output output_of(const sink *self) {
-    return (trace_output){write_to_file, output_file_stream(self->file)};
+    return (trace_output){self->is_terminal ? write_to_terminal : write_to_file,
+                          output_file_stream(self->file)};
 }
 
 static bool begin(sink *self, const sink_request *request) {
     self->interval = request->every > 0 ? request->every : trace_usual_interval(request->info);
+    self->is_terminal = isatty(fileno(output_file_stream(self->file)));
     trace_write_header(output_of(self), request->info);
     return true;
 }

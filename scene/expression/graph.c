@@ -28,9 +28,9 @@ void expression_graph_destroy(expression_graph *graph) {
 }
 
 bool graph_complain(const expression_graph *graph, place where, problem *error) {
-    if (graph && graph->count == GRAPH_NODE_LIMIT)
+    if (graph && graph->count == MAX_OPERATIONS)
         return complain(error, where, "the expressions pass the limit of %d operations; simplify them",
-                        GRAPH_NODE_LIMIT);
+                        MAX_OPERATIONS);
     return complain(error, where, "out of memory for the expressions");
 }
 
@@ -63,7 +63,7 @@ static bool resize_list(expression **list, int capacity) {
 
 static bool grow(expression_graph *graph) {
     int capacity = graph->capacity ? 2 * graph->capacity : 32;
-    if (capacity > GRAPH_NODE_LIMIT || !resize_list(&graph->buckets, capacity) ||
+    if (capacity > MAX_OPERATIONS || !resize_list(&graph->buckets, capacity) ||
         !resize_list(&graph->reached, capacity))
         return false;
     graph_node *nodes = realloc(graph->nodes, (size_t)capacity * sizeof *nodes);

@@ -3,14 +3,13 @@
 
 #include "scene/expression.h"
 #include "scene/expression/operation.h"
+#include "scene/limits.h"
 #include "scene/spelling.h"
 
 #include <stdint.h>
 
 enum {
-    GRAPH_NODE_LIMIT = 1 << 20,
-    GRAPH_NAME_BUCKETS = 1024,
-    NAME_LENGTH_LIMIT = 255
+    GRAPH_NAME_BUCKETS = 1024
 };
 
 typedef struct graph_node {

@@ -72,9 +72,8 @@ void names_offer(const expression_graph *graph, spelling *search) {
 bool expression_define(expression_graph *graph, const char *name, expression meaning, place where,
                        problem *error) {
     size_t length = name_length(name);
-    if (length > NAME_LENGTH_LIMIT)
-        return complain(error, where, "this name passes the limit of %d bytes; shorten it",
-                        NAME_LENGTH_LIMIT);
+    if (length > MAX_NAME_BYTES)
+        return complain(error, where, "this name passes the limit of %d bytes; shorten it", MAX_NAME_BYTES);
     if (!length || name[length])
         return complain(
             error, where,

@@ -1,13 +1,11 @@
 // Text to graph, by precedence climbing. After the first error every step gives EXPRESSION_NONE.
 #include "scene/expression/graph.h"
+#include "scene/limits.h"
 #include "scene/number.h"
+#include "scene/typing.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-enum {
-    LENGTH_LIMIT = 1000000,
-    DEPTH_LIMIT = 200
-};
 
 typedef enum precedence {
     BINDS_OR,
@@ -88,7 +86,7 @@ typedef struct parser {
     problem *error;
     bool failed, constant_only;
     int depth;
-    char name[NAME_LENGTH_LIMIT + 1]; // the last one read
+    char name[MAX_NAME_BYTES + 1]; // the last one read
 } parser;
 
 static bool continues_character(char byte) {
@@ -129,8 +127,11 @@ static expression unexpected(parser *p, const char *advice) {
     case '|': advice = "use 'or', or abs(x)"; break;
     case '!': advice = "use 'not'"; break;
     case '?': advice = "use if(condition, a, b)"; break;
+    case ';': advice = "part numbers with commas, and write a decimal point as '.'"; break;
     default: break;
     }
+    if (typing_quote_advice(p->at))
+        advice = typing_quote_advice(p->at);
     size_t length = name_length(p->at);
     if (!length)
         for (length = 1; continues_character(p->at[length]);)
@@ -206,8 +207,8 @@ static expression parse_call(parser *p, const char *start) {
 
 static expression parse_name(parser *p, size_t length) {
     const char *start = p->at;
-    if (length > NAME_LENGTH_LIMIT)
-        return FAIL(p, start, "this name passes the limit of %d bytes; shorten it", NAME_LENGTH_LIMIT);
+    if (length > MAX_NAME_BYTES)
+        return FAIL(p, start, "this name passes the limit of %d bytes; shorten it", MAX_NAME_BYTES);
     memcpy(p->name, start, length);
     p->name[length] = 0;
     p->at += length;
@@ -261,9 +262,9 @@ static const struct infix *take_infix(parser *p, precedence weakest) {
 }
 
 static expression parse_binding(parser *p, precedence weakest) {
-    if (p->depth > DEPTH_LIMIT)
+    if (p->depth > MAX_EXPRESSION_NESTING)
         return FAIL(p, p->at, "the expression is nested beyond the limit of %d levels; flatten it",
-                    DEPTH_LIMIT);
+                    MAX_EXPRESSION_NESTING);
     p->depth++;
     expression left = parse_operand(p);
     for (bool compared = false; !p->failed;) {
@@ -281,11 +282,11 @@ static expression parse_binding(parser *p, precedence weakest) {
     return left;
 }
 
-static bool parse_whole(parser *p, expression *out) {
+static bool parse_plain(parser *p, expression *out) {
     p->at = p->text;
-    if (strlen(p->text) > LENGTH_LIMIT)
+    if (strlen(p->text) > MAX_EXPRESSION_BYTES)
         return complain(p->error, p->start, "the expression is longer than the limit of %d bytes; shorten it",
-                        LENGTH_LIMIT);
+                        MAX_EXPRESSION_BYTES);
     if (!peek(p))
         return complain(p->error, p->start, "the value is empty; write a number or an expression");
     int count_before = p->graph->count;
@@ -299,6 +300,18 @@ static bool parse_whole(parser *p, expression *out) {
     else
         *out = result;
     return !p->failed;
+}
+
+static bool parse_whole(parser *p, expression *out) {
+    size_t size = strlen(p->text) + 1;
+    char *plain = malloc(size);
+    if (!plain)
+        return graph_complain(NULL, p->start, p->error);
+    typing_make_plain(memcpy(plain, p->text, size));
+    p->text = plain;
+    bool parsed = parse_plain(p, out);
+    free(plain);
+    return parsed;
 }
 
 bool expression_parse(expression_graph *graph, const char *text, place where, expression *out,

@@ -15,7 +15,7 @@ typedef struct entry {
 } entry;
 
 static const key keys[] = {
-    {KEY(body, name, KEY_TEXT),
+    {KEY(body, name, KEY_NAME),
      .doc = "Its name in traces and messages. By default `body0`, `body1` and so on."},
     {KEY(body, mass, KEY_NUMBER), .required = true, .range = AT_LEAST(0),
      .doc = "A body of mass 0 feels gravity and exerts none."},
@@ -37,7 +37,7 @@ static const key_table body_table = {.name = "a body", .keys = keys, .size = siz
 const key body_key = {.name = "body", .type = KEY_MAP, .table = &body_table};
 
 static const key columns[] = {
-    {KEY(body, name, KEY_TEXT)},
+    {KEY(body, name, KEY_NAME)},
     {KEY(body, mass, KEY_NUMBER), .required = true, .range = AT_LEAST(0)},
     {"x", KEY_NUMBER, offsetof(body, position.at[0]), .required = true},
     {"y", KEY_NUMBER, offsetof(body, position.at[1]), .required = true},
@@ -61,12 +61,17 @@ typedef struct collector {
     const char *table_source; // a copy, since a row's places last only as long as the row
 } collector;
 
+static bool check_count(size_t count, place where, problem *out) {
+    return count <= MAX_BODIES ||
+           complain(out, where, "the scene is over the limit of %d bodies", MAX_BODIES);
+}
+
 static bool add_body(const collector *into, body added, problem *out) {
     body_list *bodies = into->bodies;
-    if (bodies->count == MAX_BODIES)
-        return complain(out, added.where, "the scene is over the limit of %d bodies", MAX_BODIES);
+    if (!check_count(bodies->count + 1, added.where, out))
+        return false;
     if (bodies->count == bodies->capacity) {
-        size_t capacity = 2 * bodies->capacity + 16;
+        size_t capacity = bodies->capacity < MAX_BODIES / 2 ? 2 * bodies->capacity + 16 : MAX_BODIES;
         body *grown = realloc(bodies->at, capacity * sizeof *grown);
         if (!grown)
             return complain(out, added.where, "out of memory");
@@ -143,6 +148,18 @@ static bool add_entry(const collector *into, const entry *listed, const node *it
     return is_many ? add_members(into, listed, &added, out) : add_body(into, added, out);
 }
 
+// Before any is made, so that a refusal is quick.
+static bool check_total(const key_list *given, problem *out) {
+    const entry *listed = given->items;
+    size_t total = 0;
+    for (const node *item = given->source->first; item; item = item->next, listed++) {
+        total += listed->generate.table ? generate_count(&listed->generate) : 1;
+        if (!check_count(total, item->where, out))
+            return false;
+    }
+    return true;
+}
+
 static bool collect(const kind_setup *setup, const key_list *given, body_list *bodies, problem *out) {
     collector into = {.bodies = bodies, .memory = setup->memory};
     if (given->source->type == NODE_SCALAR) {
@@ -152,6 +169,8 @@ static bool collect(const kind_setup *setup, const key_list *given, body_list *b
         table_request request = {given->source, names, COLUMN_COUNT, add_row, &into};
         return document_read_table(setup->scene, &request, out);
     }
+    if (!check_total(given, out))
+        return false;
     const entry *listed = given->items;
     for (const node *item = given->source->first; item; item = item->next)
         if (!add_entry(&into, listed++, item, out))

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "scene/kind.h"
-
-#define MAX_BODIES 10000000
+#include "scene/limits.h"
 
 typedef struct body {
     const char *name; // lasts as long as the simulation

@@ -1,6 +1,7 @@
 #include "scene/kinds/emitter_keys.h"
 
 #include "kickdrift/math.h"
+#include "scene/limits.h"
 
 typedef struct burst_keys {
     double time;
@@ -20,7 +21,7 @@ typedef struct plane_keys {
 static const key burst_key_list[] = {
     {KEY(burst_keys, time, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
      .doc = "Since the start, or the start of each loop. Less than `emit_for`."},
-    {KEY(burst_keys, count, KEY_INTEGER), .required = true, .range = AT_LEAST(0),
+    {KEY(burst_keys, count, KEY_INTEGER), .required = true, .range = UP_TO(0, 1e9),
      .doc = "How many are born."},
     {0},
 };
@@ -64,19 +65,19 @@ static const char *source_name(int index) {
 }
 
 const key emitter_key_list[] = {
-    {KEY(emitter_keys, rate, KEY_NUMBER), .range = AT_LEAST(0),
+    {KEY(emitter_keys, rate, KEY_NUMBER), .range = UP_TO(0, 1e9),
      .doc = "Births a second, the first at t = 0. By default 10, or 0 with `per_distance` or `bursts`."},
     {KEY(emitter_keys, per_distance, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
      .doc = "Births for each unit that the emitter travels."},
     {KEY(emitter_keys, bursts, KEY_LIST), .item = &burst_key, .doc = "Births all at once; up to 8 bursts."},
-    {KEY(emitter_keys, emit_for, KEY_NUMBER), .range = ABOVE(0),
+    {KEY(emitter_keys, emit_for, KEY_NUMBER), .range = BETWEEN(1e-6, 1e9),
      .doc = "How long it emits; by default without end."},
     {KEY(emitter_keys, loop, KEY_BOOLEAN), .fallback = "false", .doc = "Begins again after each `emit_for`."},
     {KEY(emitter_keys, prewarm, KEY_NUMBER), .fallback = "0", .range = AT_LEAST(0),
      .doc = "Starts as if it had already run this long."},
     {KEY(emitter_keys, life, KEY_SPAN), .fallback = "1", .range = AT_LEAST(0),
      .doc = "How long a particle lives."},
-    {KEY(emitter_keys, capacity, KEY_INTEGER), .fallback = "10000", .range = BETWEEN(1, 1e7),
+    {KEY(emitter_keys, capacity, KEY_INTEGER), .fallback = "10000", .range = UP_TO(1, MAX_EMITTER_CAPACITY),
      .doc = "The most alive at once. Further births are dropped, and counted."},
     {KEY(emitter_keys, seed, KEY_INTEGER), .fallback = "0", .doc = "Picks the random draws."},
     {KEY(emitter_keys, path, KEY_LIST), .item = &path_key,

@@ -28,7 +28,7 @@ typedef struct disc_keys {
 } disc_keys;
 
 static const key shape_rules[] = {
-    {KEY(shape_keys, count, KEY_INTEGER), .required = true, .range = BETWEEN(1, MAX_BODIES),
+    {KEY(shape_keys, count, KEY_INTEGER), .required = true, .range = UP_TO(1, MAX_BODIES),
      .doc = "How many bodies share the mass equally."},
     {KEY(shape_keys, seed, KEY_BITS), .fallback = "0",
      .doc = "The same seed gives the same bodies everywhere."},

@@ -1,5 +1,6 @@
 #include "scene/table/csv_rows.h"
 
+#include "scene/table/guard.h"
 #include "scene/table/utf8.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static int32_t next(csv_rows *rows) {
             continue;
         return c == END_OF_TEXT ? c : 0;
     }
-    if (c == 0xA0 || c == 0x2009 || c == 0x202F || (c == '\t' && rows->delimiter != '\t'))
+    if (is_typeset_space(c) || (c == '\t' && rows->delimiter != '\t'))
         return ' ';
     return c == 0x2212 ? '-' : c;
 }
@@ -24,10 +25,10 @@ static int32_t next(csv_rows *rows) {
 static bool append(csv_rows *rows, int32_t c, problem *out) {
     if (c == 0)
         return complain(out, here(rows), "this is not a text file; save the table as CSV");
-    if (rows->used + UTF8_MAX >= CSV_MAX_ROW_BYTES)
+    if (rows->used + UTF8_MAX >= MAX_ROW_BYTES)
         return complain(out, rows->cells[rows->count - 1].where,
                         "the row is over the limit of %d bytes; check that its quotes are closed",
-                        CSV_MAX_ROW_BYTES);
+                        MAX_ROW_BYTES);
     if (c < 0x80)
         rows->text[rows->used++] = (char)c;
     else
@@ -40,7 +41,7 @@ static bool append_run(csv_rows *rows, int32_t c, problem *out) {
     if (!append(rows, c, out))
         return false;
     rows->used += text_stream_take_ascii(&rows->stream, rows->delimiter, rows->text + rows->used,
-                                         CSV_MAX_ROW_BYTES - 1 - rows->used);
+                                         MAX_ROW_BYTES - 1 - rows->used);
     return true;
 }
 
@@ -48,7 +49,10 @@ static bool append_run(csv_rows *rows, int32_t c, problem *out) {
 static bool read_quoted(csv_rows *rows, int32_t *c, problem *out) {
     csv_cell *cell = &rows->cells[rows->count - 1];
     cell->where = here(rows);
-    while ((*c = next(rows)) != END_OF_TEXT) {
+    // A guarded name is kept to the letter.
+    for (bool is_name = false;
+         (*c = is_name ? text_stream_next(&rows->stream) : next(rows)) != END_OF_TEXT;) {
+        is_name |= *c == GUARD && rows->text + rows->used == cell->text;
         if (*c == '"' && (*c = next(rows)) != '"')
             return true;
         if (!append(rows, *c, out))
@@ -65,9 +69,9 @@ static bool is_in_comment(const csv_rows *rows) {
 
 // Leaves the character that ended the cell in `c`.
 static bool read_cell(csv_rows *rows, int32_t *c, problem *out) {
-    if (rows->count == CSV_MAX_CELLS || rows->used >= CSV_MAX_ROW_BYTES)
+    if (rows->count == MAX_ROW_CELLS || rows->used >= MAX_ROW_BYTES)
         return complain(out, here(rows), "the row is over the limit of %d cells or %d bytes; remove columns",
-                        CSV_MAX_CELLS, CSV_MAX_ROW_BYTES);
+                        MAX_ROW_CELLS, MAX_ROW_BYTES);
     csv_cell *cell = &rows->cells[rows->count++];
     cell->text = rows->text + rows->used;
     do {

@@ -1,11 +1,9 @@
 // Splits a text into rows of cells, one row in memory at a time.
 #pragma once
 
+#include "scene/limits.h"
 #include "scene/problem.h"
 #include "scene/table/text_stream.h"
-
-#define CSV_MAX_CELLS 4096
-#define CSV_MAX_ROW_BYTES (1 << 18)
 
 typedef struct csv_cell {
     char *text; // unquoted and trimmed; may be shortened in place
@@ -18,8 +16,8 @@ typedef struct csv_rows {
     bool failed;
     bool is_unfinished; // the text ended on the row's first line
     size_t count, used;
-    csv_cell cells[CSV_MAX_CELLS];
-    char text[CSV_MAX_ROW_BYTES];
+    csv_cell cells[MAX_ROW_CELLS];
+    char text[MAX_ROW_BYTES];
     text_stream stream;
 } csv_rows;
 

@@ -1,6 +1,7 @@
 #include "scene/table/records.h"
 
 #include "scene/spelling.h"
+#include "scene/table/guard.h"
 #include "scene/table/sheet.h"
 
 #include <stdio.h>
@@ -10,7 +11,7 @@
 typedef struct reader {
     const table_request *request;
     sheet *table;
-    const char *wanted[CSV_MAX_CELLS]; // by position; NULL where the column is passed over
+    const char *wanted[MAX_ROW_CELLS]; // by position; NULL where the column is passed over
     problem *out;
     node cells[];
 } reader;
@@ -136,7 +137,8 @@ static bool deliver_row(reader *r) {
         if (is_numeric(r->wanted[i]) && !sheet_make_plain(r->table, i, r->out))
             return false;
         node *added = &r->cells[row.count++];
-        *added = (node){NODE_SCALAR, cell->where, cell->text, r->wanted[i], cell->where};
+        const char *text = is_label ? guard_remove(cell->text) : cell->text;
+        *added = (node){NODE_SCALAR, cell->where, text, r->wanted[i], cell->where};
         *(row.last ? &row.last->next : &row.first) = added;
         row.last = added;
     }

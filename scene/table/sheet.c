@@ -1,11 +1,12 @@
 #include "scene/table/sheet.h"
 
+#include "scene/limits.h"
 #include "scene/table/numeral.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define HEADER_WITHIN_ROWS 200
 #define WORTH_OF_FITTING 3
 
 bool sheet_row_has_number(const sheet *table) {
@@ -86,7 +87,7 @@ static void try_delimiter(sheet *table, char delimiter, candidate *best) {
     text_stream_restart(&rows->stream, true);
     candidate above = {0}, found = *best;
     problem ignored;
-    for (int row = 0; row < HEADER_WITHIN_ROWS && csv_rows_next(rows, &ignored); row++) {
+    for (int row = 0; row <= MAX_ROWS_ABOVE_HEADER && csv_rows_next(rows, &ignored); row++) {
         bool has_number = sheet_row_has_number(table);
         above.fits = has_number && above.width <= rows->count && filled_width(rows) <= above.width;
         if (above.worth > 0 && above.fits)
@@ -229,6 +230,7 @@ void sheet_start(sheet *table) {
             if (table->columns[i].is_numeric)
                 learn_mark(table, numeral_fits(text, '.'), numeral_fits(text, ','));
         }
+    memset(table->guesses, 0, sizeof table->guesses); // made in a preview, on less evidence
     go_to_header(table, false);
 }
 
@@ -241,6 +243,36 @@ static char likely_mark(const sheet *table, bool with_comma) {
     return !with_comma ? '.' : table->rows.delimiter == ';' ? ',' : 0;
 }
 
+static bool refuse_guess(const sheet *table, const sheet_guess *guess, problem *out) {
+    return complain(out, guess->where,
+                    "%s is %s, which is ambiguous: the mark may set off decimals or thousands; "
+                    "use one decimal mark throughout, and no thousands separators",
+                    table->columns[guess->column].heading, guess->text);
+}
+
+// For a number that fits either mark.
+static bool guess_mark(sheet *table, size_t column, char *mark, problem *out) {
+    const csv_cell *cell = &table->rows.cells[column];
+    bool with_comma = strchr(cell->text, ',');
+    *mark = likely_mark(table, with_comma);
+    sheet_guess *first = &table->guesses[with_comma];
+    if (*mark && first->mark)
+        return true;
+    *first = (sheet_guess){*mark, .column = column, .where = cell->where};
+    snprintf(first->text, sizeof first->text, "%s", cell->text);
+    return *mark || refuse_guess(table, first, out);
+}
+
+// Rows beyond the opening may be the first to show the mark.
+static bool check_guesses(const sheet *table, problem *out) {
+    for (int with_comma = 0; with_comma < 2; with_comma++) {
+        const sheet_guess *guess = &table->guesses[with_comma];
+        if (guess->mark && guess->mark != likely_mark(table, with_comma))
+            return refuse_guess(table, guess, out);
+    }
+    return true;
+}
+
 bool sheet_make_plain(sheet *table, size_t column, problem *out) {
     const csv_cell *cell = &table->rows.cells[column];
     const char *name = table->columns[column].heading;
@@ -250,16 +282,14 @@ bool sheet_make_plain(sheet *table, size_t column, problem *out) {
                         "%s is %s, which a spreadsheet means as negative and a formula as positive; write it "
                         "with a sign and no brackets",
                         name, text);
-    if (table->rows.delimiter == ',' && !strpbrk(text, ", '"))
+    if (sheet_is_plain(table) && !strpbrk(text, ", '"))
         return true;
     bool point = numeral_fits(text, '.'), comma = numeral_fits(text, ',');
     char mark = point ? '.' : ',';
     learn_mark(table, point, comma);
-    if (point && comma && strpbrk(text, ".,") && !(mark = likely_mark(table, strchr(text, ',') != NULL)))
-        return complain(out, cell->where,
-                        "%s is %s, which is ambiguous: the mark may set off decimals or thousands; "
-                        "use one decimal mark throughout, and no thousands separators",
-                        name, text);
+    if (!check_guesses(table, out) ||
+        (point && comma && strpbrk(text, ".,") && !guess_mark(table, column, &mark, out)))
+        return false;
     if (point || comma)
         numeral_make_plain(text, mark);
     return true;

@@ -19,14 +19,23 @@ typedef struct sheet_column {
     bool is_numeric;
 } sheet_column;
 
+// The first number such as 1.234 that was read by the evidence so far, which later rows may overturn.
+typedef struct sheet_guess {
+    char mark; // 0 if there has been none
+    char text[16];
+    size_t column;
+    place where;
+} sheet_guess;
+
 typedef struct sheet {
     header_clues clues;
     int rows_above;              // the header
     size_t width, needed_width;  // of the header; and up to its last wanted column
     bool follows_header;         // the next row does
     bool has_points, has_commas; // as decimal marks, beyond doubt
+    sheet_guess guesses[2];      // of a number with a point, and of one with a comma
     arena memory;
-    sheet_column columns[CSV_MAX_CELLS];
+    sheet_column columns[MAX_ROW_CELLS];
     csv_rows rows; // its cells are the present row's
 } sheet;
 
@@ -47,6 +56,11 @@ bool sheet_row_has_number(const sheet *table);
 
 // That the row reaches every wanted column, and has nothing beyond the header.
 bool sheet_check_width(const sheet *table, problem *out);
+
+// Whether a cell that reads as a number as it stands can do without sheet_make_plain().
+static inline bool sheet_is_plain(const sheet *table) {
+    return table->has_points && !table->has_commas;
+}
 
 // Rewrites a cell that is a number with a decimal point and no grouping. Other text stays.
 bool sheet_make_plain(sheet *table, size_t column, problem *out);

@@ -176,3 +176,8 @@ TEST(a_picture_replaces_no_input_and_a_failure_no_picture) {
     EXPECT(program_run("doctor a.csv -o old.svg").status == 0);
     EXPECT_HOLDS(scratch_read("old.svg"), "</svg>");
 }
+
+TEST(a_moment_is_told_to_a_hundredth_of_a_second) {
+    scratch_write("late.csv", "t (s),x\n0,0\n0.01667,0\n5.98333,nan\n");
+    EXPECT_HOLDS(program_run("doctor late.csv --json").out, "At 5.98 s");
+}

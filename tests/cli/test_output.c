@@ -89,6 +89,39 @@ TEST(an_unwritable_standard_output_is_an_error) {
     expect_nothing_changed();
 }
 
+static const struct {
+    const char *words, *file;
+} writers[] = {
+    {"run s.yaml -o", "old.csv"},
+    {"run s.yaml --json -o", "old.svg"},
+    {"run s.yaml -o", "old.html"},
+    {"race --steps 50 -o", "old.svg"},
+    {"race --steps 50 --json -o", "old.html"},
+    {"doctor s.yaml -o", "old.svg"},
+    {"doctor s.yaml --json -o", "old.html"},
+};
+
+static void expect_each_file_kept(const char *redirection, const char *words) {
+    for (size_t i = 0; i < KD_COUNT_OF(writers); i++) {
+        scratch_write(writers[i].file, "kept");
+        int before = scratch_count();
+        expect_exit(program_run("%s %s %s", writers[i].words, writers[i].file, redirection), 1, words);
+        ck_assert_str_eq(scratch_read(writers[i].file), "kept");
+        EXPECT(scratch_count() == before);
+    }
+}
+
+TEST(every_command_keeps_its_old_file_when_it_cannot_print) {
+    prepare();
+    expect_each_file_kept(">&-", "standard output");
+}
+
+TEST(every_command_keeps_its_old_file_when_the_disk_fills) {
+    prepare();
+    EXPECT(setrlimit(RLIMIT_FSIZE, &(struct rlimit){512, 512}) == 0);
+    expect_each_file_kept(">/dev/null", "cannot write");
+}
+
 TEST(the_table_of_a_scene_is_not_overwritten) {
     static const char table[] = "name,mass,x,y\nsun,1,0,0\n";
     EXPECT(scratch_count() == 0 && mkdir("in", 0700) == 0);

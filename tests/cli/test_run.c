@@ -120,3 +120,13 @@ TEST(a_trace_ends_where_the_scene_stops) {
     EXPECT_NEAR(got.time[4], acos(0), 1e-8);
     EXPECT_HOLDS(program_run("run s.yaml --duration 10 --set stop_when=x").out, "stopped early");
 }
+
+TEST(the_summary_gives_no_ratio_to_an_energy_near_zero) {
+    // Explicit Euler multiplies this oscillator's 0.5 by 1 + dt^2 in a step.
+    scratch_write("zero.yaml", "kind: equation\nmethod: explicit-euler\ndt: 0.1\nduration: 0.1\n"
+                               "potential: x^2/2 - 0.5 + 1e-15\nvariables: {x: {position: 1}}\n");
+    const char *summary = program_run("run zero.yaml").out;
+    EXPECT_HOLDS(summary, "changed by +0.005");
+    EXPECT(!strstr(summary, "energy drift"));
+    EXPECT(json_field(program_run("run zero.yaml --json").out, "energy_drift") > 1e12);
+}

@@ -181,7 +181,7 @@ TEST(errors_point_at_their_column) {
                  {"max()", 0, "2 or more"},
                  {"0<x<1", 3, "chain"},
                  {"x % 2", 2, "mod"},
-                 {"x − 1", 2, "'−'"},
+                 {"x − 1 ÷ 2", 6, "'÷'"},
                  {"1e999", 0, "too large"},
                  {"sin(x,)", 6, "expected a number"}};
     expression_graph *graph = new_graph();

@@ -168,3 +168,27 @@ test("the classic orbit starts as stated, and has no end", () => {
   }
   refuses(() => kd.classicOrbit({ method: "rk4", eccentricity: 1 }), /below 1/);
 });
+
+test("a scene as people type it is taken or refused as it is natively", () => {
+  const typed = (right, slip) => orbit.replace(right, slip);
+  for (const text of [
+    typed("dt: 0.01", "dt:\u202f1e\u22122\u200b"),
+    typed("\nduration", "\n\t\n\t# seconds\n\ufeffduration"),
+    typed("[1, 0]", "[1,0,0]"),
+  ]) {
+    assert.equal(finalHash(text), finalHash(orbit));
+    assert.equal(nativeRun(text).hash, finalHash(orbit));
+  }
+  for (const text of [
+    typed("[1, 0]", "[1,5, 0]"),
+    typed("mass: 0", "mass: 0,5"),
+    typed("gravity", "\u201cgravity\u201d"),
+    typed("planet", "pla\x01net"),
+  ]) {
+    const { line, column, reason } = faultOf(text);
+    assert.throws(
+      () => nativeRun(text),
+      ({ stderr }) => String(stderr).includes(`:${line}:${column}: ${reason}`),
+    );
+  }
+});

@@ -265,9 +265,9 @@ bool kd_web_scene_trace(kd_web_scene *scene, double every, size_t max_bytes, kd_
         return complain(&scene->fault, NOWHERE, "a trace begins at the start; take it of a new scene");
     const simulation_info *info = simulation_describe(scene->sim);
     double interval = every > 0 ? every : trace_usual_interval(info);
-    if (info->duration / interval > TRACE_MAX_FRAMES)
+    if (info->duration / interval > MAX_FRAMES)
         return complain(&scene->fault, NOWHERE, "more frames than the limit of %.0f; lengthen `every`",
-                        TRACE_MAX_FRAMES);
+                        MAX_FRAMES);
     trace_output to = {append, begin_result(scene, max_bytes)};
     trace_write_header(to, info);
     bool is_last = false;

@@ -8,7 +8,7 @@
 
 static const struct {
     const char *words, *key;
-} quantities[] = {[CULPRIT_LERP] = {"rate of approach", "rate_per_second"},
+} quantities[] = {[CULPRIT_LERP] = {"smoothing rate", "rate_per_second"},
                   [CULPRIT_DRAG] = {"rate of damping", "rate_per_second"},
                   [CULPRIT_SPEED] = {"speed", "speed"},
                   [CULPRIT_LAUNCH] = {"starting speed", "speed"},
@@ -137,6 +137,12 @@ static const char *comparison(const disagreement *found, diagnosis *result) {
     if (!quantities[found->cause.culprit].key)
         return diagnosis_text(result, "At the higher rate it is the same motion with %.3g times the %s.",
                               found->cause.fine, quantity);
+    if (found->cause.culprit == CULPRIT_LERP)
+        return diagnosis_text(
+            result,
+            "It halves its distance to the target every %.3g s in the first and every %.3g s "
+            "in the second, which step error cannot explain.",
+            log(2) / found->cause.coarse, log(2) / found->cause.fine);
     return diagnosis_text(
         result, "Its %s is %.3g in the first and %.3g in the second, which step error cannot explain.",
         quantity, found->cause.coarse, found->cause.fine);

@@ -151,10 +151,11 @@ static void describe_zigzag(const symptom *seen, diagnosis *result, finding *fou
     double substeps = ceil(sqrt(2 + growth + 1 / growth)), drag_substeps = ceil(1 + growth);
     found->evidence =
         diagnosis_text(result,
-                       "From %.6g s, %s reverses at every row and its steps grow %.3g times a row, from %.3g "
+                       "From %s, %s reverses at every row and its steps grow %.3g times a row, from %.3g "
                        "to %.3g. A step "
                        "of %.3g ms is too long for so stiff a force.",
-                       seen->first.x, found->subject, growth, seen->usual, seen->size, 1000 * seen->frame);
+                       diagnosis_moment(result, seen->first.x), found->subject, growth, seen->usual,
+                       seen->size, 1000 * seen->frame);
     found->fix = diagnosis_text(
         result, "Clamp dt to %.3g ms and split each frame into %.0f substeps%s.", 1000 * seen->frame,
         substeps,
@@ -169,8 +170,8 @@ static void describe_zigzag(const symptom *seen, diagnosis *result, finding *fou
 static void describe_runaway(const symptom *seen, diagnosis *result, finding *found) {
     double rate = (log(seen->size) - log(seen->usual)) / (seen->last.x - seen->first.x);
     found->evidence =
-        diagnosis_text(result, "%s grows without bound: it doubles every %.3g s, and is %.3g at %.6g s.",
-                       found->subject, log(2) / rate, seen->last.y, seen->last.x);
+        diagnosis_text(result, "%s grows without bound: it doubles every %.3g s, and is %.3g at %s.",
+                       found->subject, log(2) / rate, seen->last.y, diagnosis_moment(result, seen->last.x));
     found->fix = "Update velocity before position, clamp dt and split each frame into 4 substeps. If it then "
                  "grows as fast, the step is not the cause: look for a force or a damping of the wrong sign.";
     add_measurement(found, "growth_per_second", rate);
@@ -185,11 +186,11 @@ void describe_explosion(const symptom *seen, diagnosis *result, finding *found) 
     } else {
         found->evidence =
             seen->sign == SIGN_LEAP
-                ? diagnosis_text(result,
-                                 "At %.6g s, %s leaps to %.3g. Until then it stayed within %.3g of zero.",
-                                 seen->last.x, found->subject, seen->last.y, seen->usual)
-                : diagnosis_text(result, "At %.6g s, %s or its velocity is NaN or infinite.", seen->first.x,
-                                 found->subject);
+                ? diagnosis_text(result, "At %s, %s leaps to %.3g. Until then it stayed within %.3g of zero.",
+                                 diagnosis_moment(result, seen->last.x), found->subject, seen->last.y,
+                                 seen->usual)
+                : diagnosis_text(result, "At %s, %s or its velocity is NaN or infinite.",
+                                 diagnosis_moment(result, seen->first.x), found->subject);
         found->fix = "Look in that frame for a division by a dt or a length near zero, or the root of a "
                      "negative number. If the frame was a long one, clamp dt and substep.";
     }

@@ -183,8 +183,9 @@ void find_energy_gain(const history *motion, symptom *worst) {
 void describe_energy_gain(const symptom *seen, diagnosis *result, finding *found) {
     double gain = log(seen->size) - log(seen->usual), rate = gain / (seen->last.x - seen->first.x);
     found->evidence = diagnosis_text(
-        result, "The swing of %s grows steadily, from %.3g at %.6g s to %.3g at %.6g s: %s.", found->subject,
-        seen->usual, seen->first.x, seen->size, seen->last.x,
+        result, "The swing of %s grows steadily, from %.3g at %s to %.3g at %s: %s.", found->subject,
+        seen->usual, diagnosis_moment(result, seen->first.x), seen->size,
+        diagnosis_moment(result, seen->last.x),
         seen->count > 0 ? diagnosis_text(result, "by %.3g%% a period", 100 * expm1(gain / seen->count))
                         : diagnosis_text(result, "it doubles in %.3g s", log(2) / rate));
     found->fix = "Update velocity before position: v += a * dt, then x += v * dt with the new v. A shorter "

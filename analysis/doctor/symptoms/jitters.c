@@ -168,9 +168,10 @@ void describe_jitter(const symptom *seen, diagnosis *result, finding *found) {
     double reversals = seen->count / (seen->last.x - seen->first.x);
     double speed = 2 * seen->usual / seen->frame, distance = 2 * seen->size;
     found->evidence = diagnosis_text(result,
-                                     "%s never comes to rest: from %.6g s to %.6g s it trembles within %.3g, "
+                                     "%s never comes to rest: from %s to %s it trembles within %.3g, "
                                      "reversing %.3g times a second, and does not fade.",
-                                     found->subject, seen->first.x, seen->last.x, seen->size, reversals);
+                                     found->subject, diagnosis_moment(result, seen->first.x),
+                                     diagnosis_moment(result, seen->last.x), seen->size, reversals);
     found->fix =
         diagnosis_text(result,
                        "Add a settle threshold: within %.2g of its resting place and slower than %.2g a "

@@ -107,11 +107,11 @@ void find_teleport(const history *motion, symptom *worst) {
 
 void describe_teleport(const symptom *seen, diagnosis *result, finding *found) {
     double pause = seen->last.x - seen->first.x, clamp = 3 * seen->frame;
-    found->evidence =
-        diagnosis_text(result,
-                       "After a gap of %.3g s at %.6g s, %s jumps by %.3g. A usual frame there "
-                       "takes %.3g ms and moves it by %.3g.",
-                       pause, seen->first.x, found->subject, seen->size, 1000 * seen->frame, seen->usual);
+    found->evidence = diagnosis_text(result,
+                                     "After a gap of %.3g s at %s, %s jumps by %.3g. A usual frame there "
+                                     "takes %.3g ms and moves it by %.3g.",
+                                     pause, diagnosis_moment(result, seen->first.x), found->subject,
+                                     seen->size, 1000 * seen->frame, seen->usual);
     found->fix =
         diagnosis_text(result, "Clamp dt to three frames before the update: dt = fmin(dt, %.2g).", clamp);
     add_measurement(found, "time", seen->first.x);

@@ -193,8 +193,21 @@ static bool build_several(const building *site, const void *keys, kd_id *made) {
 
 static const key_table rigid_table = TABLE("every rigid body", NULL, rigid_key_list, &solid_table);
 
+// A shape without a list of vertices counts as one.
+static size_t count_vertices(const rigid_keys *given) {
+    size_t count = given->vertices.count;
+    for (size_t i = 0; i < given->shapes.count; i++)
+        count += count_vertices(((const key_variant *)given->shapes.items)[i].value);
+    return count > 0 ? count : 1;
+}
+
+static thing_size measure_body(const void *keys, int dimensions) {
+    (void)dimensions;
+    return repeat_measure(&((const rigid_keys *)keys)->repeat, count_vertices(keys));
+}
+
 #define TYPE(name, doc, keys, build)                                                                         \
-    { TABLE(name, doc, keys, &rigid_table), ROLE_ROWS, build }
+    { TABLE(name, doc, keys, &rigid_table), ROLE_ROWS, build, measure_body }
 
 const thing_type disc_type = TYPE("disc", "A round rigid body.", disc_key_list, build_disc),
                  box_type = TYPE("box", "A rigid rectangle.", box_key_list, build_box),

@@ -1,12 +1,11 @@
 #include "scene/kinds/world/build.h"
 
 #include "base/vec3.h"
+#include "scene/limits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define MAX_PARTICLES 2000000
 
 void *pile_push(pile *onto, size_t size, problem *out) {
     if (onto->count == onto->room) {
@@ -92,14 +91,6 @@ bool build_read_triangles(const building *site, const key_list *triangles, size_
         }
     }
     return next;
-}
-
-bool build_check_room(const building *site, const char *key_name, double particles) {
-    double total = particles + (double)site->stage->rows.count;
-    return total <= MAX_PARTICLES ||
-           complain(site->out, key_place(site->thing->source, key_name),
-                    "this makes %.15g particles and bodies, which is over the limit of %d; lower '%s'", total,
-                    MAX_PARTICLES, key_name);
 }
 
 // Names
@@ -262,7 +253,34 @@ static bool build_one(building *site, size_t index) {
            names_add(&site->stage->names, whole, key_place(site->thing->source, "name"), site->out);
 }
 
+static bool check_total(double total, int limit, const char *what, const key_variant *last,
+                        const char *key_name, problem *out) {
+    return total <= limit || complain(out, key_place(last->source, key_name),
+                                      "this makes %.15g %s, which is over the limit of %d; lower '%s'", total,
+                                      what, limit, key_name);
+}
+
+// Before anything is built, so that a refusal is quick.
+static bool check_room(const key_list *things, int dimensions, problem *out) {
+    double rows = 0, vertices = 0;
+    for (size_t i = 0; i < things->count; i++) {
+        const key_variant *thing = (const key_variant *)things->items + i;
+        const thing_type *type = (const thing_type *)thing->table;
+        if (type->role != ROLE_ROWS)
+            continue;
+        thing_size size = type->measure(thing->value, dimensions);
+        rows += size.rows;
+        vertices += size.vertices;
+        if (!check_total(rows, MAX_WORLD_ROWS, "particles and bodies", thing, size.key, out) ||
+            !check_total(vertices, MAX_WORLD_VERTICES, "vertices of bodies", thing, size.key, out))
+            return false;
+    }
+    return true;
+}
+
 bool staging_build(staging *stage, const kind_setup *setup, const key_list *things, problem *out) {
+    if (!check_room(things, stage->dimensions, out))
+        return false;
     building site = {stage, stage->world, setup, .out = out};
     for (thing_role role = ROLE_ROWS; role <= ROLE_JOINS; role++)
         for (size_t i = 0; i < things->count; i++) {

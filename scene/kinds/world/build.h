@@ -58,10 +58,17 @@ typedef enum thing_role {
     ROLE_JOINS,
 } thing_role;
 
+// What a thing will add to the world, at the least. Its keys are not yet checked against each other.
+typedef struct thing_size {
+    const char *key; // that makes it large
+    double rows, vertices;
+} thing_size;
+
 typedef struct thing_type {
     key_table table; // first, so that a variant's table leads back to its type
     thing_role role;
     bool (*build)(const building *site, const void *keys, kd_id *made);
+    thing_size (*measure)(const void *keys, int dimensions); // for ROLE_ROWS
 } thing_type;
 
 // The keys of every type begin with one of these three.
@@ -102,9 +109,6 @@ bool build_refuse(const building *site, const char *key_name, const char *messag
 
 // If `name` is given, refuses the others, which would do nothing. They end with NULL.
 bool build_check_apart(const building *site, const char *name, const char *const *others);
-
-// Refuses, at this key, more particles than a scene may have.
-bool build_check_room(const building *site, const char *key_name, double particles);
 
 bool build_check_count(const building *site, const key_list *names, size_t count);
 bool build_find_particle(const building *site, const node *name, kd_id *id);

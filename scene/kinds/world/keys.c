@@ -1,6 +1,7 @@
 #include "scene/kinds/world/keys.h"
 
 #include "scene/kinds/world/script.h"
+#include "scene/limits.h"
 
 // What many types share
 
@@ -12,7 +13,7 @@ const key triangle_item = {"triangle", KEY_LIST, .item = &index_item};
 static const key path_item = {"path", KEY_FORMULA};
 
 static const key named_key_list[] = {
-    {KEY(named_keys, name, KEY_TEXT),
+    {KEY(named_keys, name, KEY_NAME),
      .doc = "For rows, links and actions. What has rows is by default named by its type and index: `rope0`."},
     {0},
 };
@@ -71,9 +72,9 @@ static const key_table *const object_types[] = {&particle_type.table, &link_type
 static const key object_item = {"object", KEY_VARIANT, .tag = "type", .variants = object_types};
 
 static const key solver_key_list[] = {
-    {KEY(kd_solver, substeps, KEY_INTEGER), .range = BETWEEN(1, 1000),
+    {KEY(kd_solver, substeps, KEY_INTEGER), .range = UP_TO(1, MAX_SUBSTEPS),
      .doc = "A step is cut into this many. Time grows with the count; stretch falls as its square."},
-    {KEY(kd_solver, chain_rounds, KEY_INTEGER), .range = BETWEEN(1, 100),
+    {KEY(kd_solver, chain_rounds, KEY_INTEGER), .range = UP_TO(1, 100),
      .doc = "The most rounds of Newton's method that a chain of links gets in a substep."},
     {KEY(kd_solver, tethers, KEY_BOOLEAN),
      .doc = "Keeps each particle of a pinned cloth within reach of its pins."},

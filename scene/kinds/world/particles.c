@@ -44,11 +44,17 @@ static bool build_particle(const building *site, const void *keys, kd_id *made) 
            repeat_build(site, &given->repeat, place_particle, &def, made);
 }
 
+static thing_size measure_particle(const void *keys, int dimensions) {
+    (void)dimensions;
+    return repeat_measure(&((const particle_keys *)keys)->repeat, 0);
+}
+
 const thing_type particle_type = {
     {"particle", "A point with mass.", particle_key_list, sizeof(particle_keys), &solid_table,
      preset_particle},
     ROLE_ROWS,
     build_particle,
+    measure_particle,
 };
 
 typedef struct link_keys {

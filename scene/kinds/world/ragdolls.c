@@ -90,6 +90,11 @@ static bool build_ragdoll(const building *site, const void *keys, kd_id *made) {
            build_finish_body(site, *made, &given->body, joint_name);
 }
 
+static thing_size measure_ragdoll(const void *keys, int dimensions) {
+    (void)keys, (void)dimensions;
+    return (thing_size){"objects", KD_RAGDOLL_JOINT_COUNT};
+}
+
 const thing_type ragdoll_type = {
     {"ragdoll",
      "A limp human body. Its rows are `NAME.pelvis`, `waist`, `neck` and `head`; `left_shoulder`, "
@@ -98,4 +103,5 @@ const thing_type ragdoll_type = {
      ragdoll_key_list, sizeof(ragdoll_keys), &body_table, preset_ragdoll},
     ROLE_ROWS,
     build_ragdoll,
+    measure_ragdoll,
 };

@@ -23,6 +23,13 @@ static void preset_repeat(void *fields) {
 const key_table repeat_table = {"a repeat", .keys = repeat_key_list, .size = sizeof(repeat_keys),
                                 .preset = preset_repeat};
 
+thing_size repeat_measure(const repeat_keys *keys, size_t vertices) {
+    double copies = keys->pyramid ? keys->pyramid * (keys->pyramid + 1.0) / 2 : 1;
+    for (size_t i = 0; i < keys->grid.count && i < 3; i++)
+        copies *= ((const int *)keys->grid.items)[i];
+    return (thing_size){copies > 1 ? "repeat" : "objects", copies, copies * (double)vertices};
+}
+
 static bool read_counts(const building *site, const repeat_keys *keys, int counts[3]) {
     const node *map = node_find(site->thing->source, "repeat");
     if (!keys->grid.source == !keys->pyramid)
@@ -31,14 +38,14 @@ static bool read_counts(const building *site, const repeat_keys *keys, int count
         return complain(site->out, map->where, "these would all be in one place; add 'spacing'");
     if (keys->pyramid) {
         counts[0] = counts[1] = keys->pyramid;
-        return build_check_room(site, "repeat", keys->pyramid * (keys->pyramid + 1.0) / 2);
+        return true;
     }
     if (keys->grid.count < 2 || keys->grid.count > (size_t)site->stage->dimensions)
         return complain(site->out, keys->grid.source->where,
                         "'grid' must have 2 numbers, such as [10, 1], or in a 3D world 3");
     for (size_t i = 0; i < keys->grid.count; i++)
         counts[i] = ((const int *)keys->grid.items)[i];
-    return build_check_room(site, "repeat", (double)counts[0] * counts[1] * counts[2]);
+    return true;
 }
 
 static float scatter(kd_random *random, double middle, float reach) {

@@ -24,6 +24,9 @@ typedef struct repeat_copy {
 
 typedef kd_status repeat_add_fn(kd_world *world, const void *original, repeat_copy copy, kd_id *made);
 
+// For a thing with so many vertices, whether or not it is repeated.
+thing_size repeat_measure(const repeat_keys *keys, size_t vertices);
+
 // Adds the thing, or its copies, each with a row and following the thing's path. Copies leave `made` alone.
 bool repeat_build(const building *site, const repeat_keys *keys, repeat_add_fn *add, const void *original,
                   kd_id *made);

@@ -39,9 +39,13 @@ static bool build_rope(const building *site, const void *keys, kd_id *made) {
     kd_rope_def def = given->def;
     def.material = given->body.solid.material;
     def.filter = given->body.solid.filter;
-    return build_check_room(site, "links", def.links + 1.0) &&
-           build_check(site, kd_world_add_rope(site->world, &def, made)) &&
+    return build_check(site, kd_world_add_rope(site->world, &def, made)) &&
            build_finish_body(site, *made, &given->body, NULL);
+}
+
+static thing_size measure_rope(const void *keys, int dimensions) {
+    (void)dimensions;
+    return (thing_size){"links", ((const rope_keys *)keys)->def.links + 1.0};
 }
 
 const thing_type rope_type = {
@@ -49,6 +53,7 @@ const thing_type rope_type = {
      &body_table, preset_rope},
     ROLE_ROWS,
     build_rope,
+    measure_rope,
 };
 
 typedef struct cloth_keys {
@@ -90,7 +95,7 @@ static bool read_grid(const building *site, const key_list *resolution, int side
         return build_refuse(site, "resolution", "'resolution' must have 2 numbers, such as [16, 16]");
     for (size_t i = 0; i < resolution->count; i++)
         sides[i] = ((const int *)resolution->items)[i];
-    return build_check_room(site, "resolution", (double)sides[0] * sides[1]);
+    return true;
 }
 
 static bool build_cloth(const building *site, const void *keys, kd_id *made) {
@@ -108,10 +113,20 @@ static bool build_cloth(const building *site, const void *keys, kd_id *made) {
            build_finish_body(site, *made, &given->body, NULL);
 }
 
+static thing_size measure_cloth(const void *keys, int dimensions) {
+    (void)dimensions;
+    const cloth_keys *given = keys;
+    if (given->vertices.source)
+        return (thing_size){"vertices", (double)given->vertices.count};
+    const int *sides = given->resolution.count == 2 ? given->resolution.items : given->def.resolution;
+    return (thing_size){"resolution", (double)sides[0] * sides[1]};
+}
+
 const thing_type cloth_type = {
     {"cloth",
      "A grid with links along its edges and both diagonals, or a mesh. Its rows are `NAME.0` and on.",
      cloth_key_list, sizeof(cloth_keys), &body_table, preset_cloth},
     ROLE_ROWS,
     build_cloth,
+    measure_cloth,
 };

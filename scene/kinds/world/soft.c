@@ -160,16 +160,21 @@ static void preset_soft(void *fields) {
     ((soft_keys *)fields)->def = kd_soft_default();
 }
 
-// Before it is built, and never more than it has.
-static double least_particles(const kd_soft_def *def, int dimensions) {
-    double links = def->resolution;
-    if (def->type == KD_SOFT_BLOB)
-        return dimensions == 2 ? 4 * links : 4 * links * links;
+static thing_size measure_blob(const void *keys, int dimensions) {
+    const soft_keys *given = keys;
+    if (given->vertices.source)
+        return (thing_size){"vertices", (double)given->vertices.count};
+    double links = given->def.resolution;
+    return (thing_size){"resolution", dimensions == 2 ? 4 * links : 4 * links * links};
+}
+
+static thing_size measure_jelly(const void *keys, int dimensions) {
+    const kd_soft_def *def = &((const soft_keys *)keys)->def;
     double sides[3] = {def->size.x, def->size.y, dimensions == 2 ? 0 : def->size.z}, count = 1;
     double longest = fmax(fmax(sides[0], sides[1]), sides[2]);
     for (int i = 0; i < 3 && longest > 0; i++)
-        count *= 1 + floor(links * sides[i] / longest);
-    return count;
+        count *= 1 + fmax(0, floor(def->resolution * sides[i] / longest));
+    return (thing_size){"resolution", count};
 }
 
 static bool add_soft(const building *site, const soft_keys *given, kd_soft_type type, kd_id *made) {
@@ -181,7 +186,6 @@ static bool add_soft(const building *site, const soft_keys *given, kd_soft_type 
     def.vertex_count = (int)given->vertices.count;
     def.triangle_count = (int)given->triangles.count;
     return build_check_apart(site, "vertices", (const char *[]){"resolution", "radius", "size", NULL}) &&
-           build_check_room(site, "resolution", least_particles(&def, site->stage->dimensions)) &&
            build_read_triangles(site, &given->triangles, given->vertices.count, &def.indices) &&
            build_check(site, kd_world_add_soft(site->world, &def, made)) &&
            build_finish_body(site, *made, &given->body, NULL);
@@ -203,6 +207,7 @@ const thing_type blob_type = {
      preset_soft},
     ROLE_ROWS,
     build_blob,
+    measure_blob,
 };
 
 const thing_type jelly_type = {
@@ -210,4 +215,5 @@ const thing_type jelly_type = {
      preset_soft},
     ROLE_ROWS,
     build_jelly,
+    measure_jelly,
 };

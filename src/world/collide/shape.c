@@ -78,7 +78,7 @@ kd_status kd_shape_check(const kd_shape *shape, bool planar) {
     case KD_SHAPE_POLYGON:
         KD_REQUIRE(planar, "a polygon needs a 2D world; in 3D use a mesh");
         KD_REQUIRE(shape->vertex_count >= 3 && shape->vertex_count <= KD_MOST_OUTLINE_VERTICES,
-                   "a polygon needs from 3 to 4096 vertices");
+                   "a polygon needs from 3 vertices to the limit of 4096");
         return check_vertices(shape, planar);
     case KD_SHAPE_CHAIN:
         KD_REQUIRE(planar, "a chain needs a 2D world; in 3D use capsules or a mesh");

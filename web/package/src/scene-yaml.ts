@@ -73,6 +73,12 @@ class Reader {
       resolveKnownTags: false,
       lineCounter: this.lines,
     });
+    const control = this.text.search(/[^\t\n -~\x85\xa0-\ufffd]/);
+    if (control >= 0)
+      throw this.error(
+        control,
+        "control characters are not allowed; remove the character, and save the scene as plain text",
+      );
     let root: Tree | undefined;
     for (const { errors, contents } of documents) {
       const [fault] = errors;
@@ -201,6 +207,9 @@ export function readYaml(text: string): Tree {
   if (text.length > MAX_TEXT_MEGABYTES << 20)
     throw new SceneError(`the text is over the limit of ${MAX_TEXT_MEGABYTES} MB; use a table`);
   // Text pasted from a web page is often indented with no-break spaces.
-  const plain = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
+  const plain = text
+    .replace(/[\ufeff\u200b]/g, "")
+    .replace(/\r\n?/g, "\n")
+    .replace(/[\u00a0\u2000-\u200a\u202f\u3000]/g, " ");
   return new Reader(plain).read();
 }

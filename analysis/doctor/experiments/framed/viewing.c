@@ -9,7 +9,7 @@
 #define SHARED_RATE 6.0 // this many times a second, frames end together at 30, 60 and 144 Hz
 #define BUDGET 3e7      // particles times frames
 #define GLIMPSE_COST 30 // frames
-#define MAX_FRAMES 100000
+#define MOST_VIEWED_FRAMES 100000
 
 typedef struct viewer {
     viewing *made;
@@ -91,9 +91,12 @@ static bool view(const patient *subject, const scene_change *change, viewer *loo
     char duration[NUMBER_TEXT_SIZE];
     number_format(looking->span, duration);
     scene_change changes[] = {{"duration", duration}, change ? *change : (scene_change){0}};
-    experiment plan = {
-        changes,        change ? 2 : 1, looking->made->rate, .max_steps = MAX_FRAMES, .observe = observe,
-        .user = looking};
+    experiment plan = {changes,
+                       change ? 2 : 1,
+                       looking->made->rate,
+                       .max_steps = MOST_VIEWED_FRAMES,
+                       .observe = observe,
+                       .user = looking};
     return experiment_run(subject, &plan, watch, &looking->made->ending, looking->out) && !looking->failed;
 }
 

@@ -15,10 +15,11 @@ function checkSize(bytes: number): void {
     throw new Error(`The scene is over this page's limit of ${MAX_SCENE_MEGABYTES} MB; use kickdrift run.`);
 }
 
-/** UTF-8, or UTF-16 with its mark, or else the Windows code page. */
+/** UTF-8, or UTF-16, or else the Windows code page. Without a mark, UTF-16 shows in a zero byte. */
 function decode(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  const isUtf16 = (low?: number, high?: number) => (low === 0xff && high === 0xfe) || (low !== 0 && high === 0);
+  if (isUtf16(bytes[0], bytes[1])) return new TextDecoder("utf-16le").decode(bytes);
+  if (isUtf16(bytes[1], bytes[0])) return new TextDecoder("utf-16be").decode(bytes);
   if (bytes.includes(0)) throw new Error("This is not a text file; a scene is YAML or JSON.");
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
