@@ -43,6 +43,10 @@ add_area(spring)
 add_area(emitter)
 add_area(gravity)
 add_area(world)
+
+if(KICKDRIFT_EXAMPLES)
+  add_area(examples platformer_game)
+endif()
 add_subdirectory(platforms)
 
 if(TARGET kickdrift_cli)
