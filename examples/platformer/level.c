@@ -1,10 +1,10 @@
 // What is in the game. A thing's `user` is its colour.
 #include "game.h"
 
-static kd_status add_ground(kd_world *world, float from, float to, float top) {
+static kd_status add_block(kd_world *world, float from, float to, float bottom, float top) {
     kd_collider_def def = kd_collider_default();
-    def.shape = kd_shape_box((kd_vec3){to - from, 30});
-    def.position = (kd_vec3){(from + to) / 2, top - 15};
+    def.shape = kd_shape_box((kd_vec3){to - from, top - bottom});
+    def.position = (kd_vec3){(from + to) / 2, (bottom + top) / 2};
     def.filter.category = SOLID;
     def.user = 0x35506b;
     return kd_world_add_collider(world, &def, NULL);
@@ -73,10 +73,11 @@ kd_status game_begin(game *play) {
     def.dimensions = 2;
     def.gravity = (kd_vec3){0, -GRAVITY};
     TRY(kd_world_create(&def, &play->world));
-    TRY(add_ground(play->world, -20, -4, 10));
-    TRY(add_ground(play->world, -4, PIT_FROM, 0));
-    TRY(add_ground(play->world, PIT_TO, 28, 0));
-    TRY(add_ground(play->world, 28, 44, 10));
+    TRY(add_block(play->world, -20, -4, -30, 10));
+    TRY(add_block(play->world, -4, PIT_FROM, -30, 0));
+    TRY(add_block(play->world, PIT_TO, 28, -30, 0));
+    TRY(add_block(play->world, 28, 44, -30, 10));
+    TRY(add_block(play->world, PIT_FROM, PIT_TO, 7.55f, 8));
     TRY(add_rope(play->world));
     TRY(add_crates(play));
     TRY(add_hero(play));

@@ -6,7 +6,7 @@
 #define GROUND_GRIP 40.0f // m/s^2
 #define AIR_GRIP 10.0f
 #define SWING_GRIP 2.0f
-#define REACH 0.5f
+#define REACH 0.3f
 
 // A ball a little thinner than the hero, so that it misses walls, is cast down to just below its feet.
 static kd_status find_ground(const game *play, kd_vec3 feet, bool *found) {

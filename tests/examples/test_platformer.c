@@ -17,7 +17,7 @@ typedef struct outcome {
     uint64_t sparks, hash;
 } outcome;
 
-// One letter a beat: r runs, j jumps, J does both, h runs and holds on, H does all three, and . rests.
+// One letter a beat: r runs, j jumps, J does both, h runs and holds on, H does all three, and a dot rests.
 static controls controls_for(char key) {
     return (controls){strchr("rJhH", key) ? 1 : 0, strchr("jJH", key) != NULL, strchr("hH", key) != NULL};
 }
