@@ -31,7 +31,7 @@ typedef struct kd_ballistic_batch {
 KD_API kd_status kd_ballistic_step_batch(const kd_ballistic_batch *batch, double dt);
 
 /// The upward speed that peaks exactly `height` above the start. `gravity` is its size, above 0; `height`
-/// and `drag` are at least 0.
+/// and `drag` are at least 0. In a kd_world the peak is lower by half a substep's travel at that speed.
 KD_API kd_status kd_jump_speed(float height, float gravity, float drag, float *speed);
 
 /// Where a fling comes to rest: position + velocity / drag. It needs drag above 0 and no gravity.

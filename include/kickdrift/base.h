@@ -36,7 +36,11 @@ KD_API const char *kd_version(void);
 /// A status is a constant. It needs no freeing, never expires and may be passed between threads.
 typedef const struct kd_failure *kd_status;
 
+#ifdef __cplusplus
+#define KD_OK (kd_status())
+#else
 #define KD_OK ((kd_status)0)
+#endif
 
 /// The kind of a failure, for programs to branch on. Later releases may add kinds.
 typedef enum kd_code {

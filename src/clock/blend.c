@@ -20,14 +20,18 @@ kd_quat kd_blend_rotation(kd_quat from, kd_quat to, float alpha) {
 }
 
 void kd_pose_push(kd_pose_pair *pair, kd_pose pose) {
-    *pair = (kd_pose_pair){pair->current, pose};
+    if (pair)
+        *pair = (kd_pose_pair){pair->current, pose};
 }
 
 void kd_pose_teleport(kd_pose_pair *pair, kd_pose pose) {
-    *pair = (kd_pose_pair){pose, pose};
+    if (pair)
+        *pair = (kd_pose_pair){pose, pose};
 }
 
 kd_pose kd_pose_blend(const kd_pose_pair *pair, float alpha) {
+    if (!pair)
+        return (kd_pose){0};
     const kd_pose *from = &pair->previous, *to = &pair->current;
     return (kd_pose){kd_blend_position(from->position, to->position, alpha),
                      kd_blend_angle(from->angle, to->angle, alpha),

@@ -174,12 +174,18 @@ int kd_clock_tick_seconds(kd_clock *clock, double now) {
                          (int64_t)whole * (int64_t)NS_PER_SECOND + (int64_t)floor((now - whole) * 1e9 + 0.5));
 }
 
+// NULL reads as a clock that was never made.
+static const clock_state *state_of(const kd_clock *clock) {
+    static const clock_state none;
+    return clock ? &clock->private_ : &none;
+}
+
 double kd_clock_dt(const kd_clock *clock) {
-    return clock->private_.dt;
+    return state_of(clock)->dt;
 }
 
 float kd_clock_alpha(const kd_clock *clock) {
-    const clock_state *state = &clock->private_;
+    const clock_state *state = state_of(clock);
     if (!is_fixed(state))
         return 1;
     uint64_t past_step = state->phase - lesser(state->phase, head_start(state));
@@ -187,20 +193,20 @@ float kd_clock_alpha(const kd_clock *clock) {
 }
 
 double kd_clock_frame_dt(const kd_clock *clock) {
-    return clock->private_.frame_dt;
+    return state_of(clock)->frame_dt;
 }
 
 double kd_clock_time(const kd_clock *clock) {
-    const clock_state *state = &clock->private_;
+    const clock_state *state = state_of(clock);
     return is_fixed(state) ? fixed_steps_seconds(state, state->elapsed) : seconds_of(state->elapsed);
 }
 
 double kd_clock_dropped(const kd_clock *clock) {
-    return clock->private_.dropped;
+    return state_of(clock)->dropped;
 }
 
 double kd_clock_total_dropped(const kd_clock *clock) {
-    return clock->private_.total_dropped;
+    return state_of(clock)->total_dropped;
 }
 
 kd_status kd_clock_set_max_frame(kd_clock *clock, double seconds) {
@@ -233,7 +239,7 @@ kd_status kd_clock_set_scale(kd_clock *clock, double scale) {
 }
 
 double kd_clock_scale(const kd_clock *clock) {
-    const uint64_t *scale = clock->private_.scale;
+    const uint64_t *scale = state_of(clock)->scale;
     return scale[0] == 0 ? 0 : (double)scale[0] / (double)scale[1];
 }
 
@@ -246,21 +252,26 @@ kd_status kd_clock_set_display_rate(kd_clock *clock, double rate) {
 }
 
 void kd_clock_set_paused(kd_clock *clock, bool paused) {
+    if (!clock)
+        return;
     clock->private_.paused = paused;
     if (!paused)
         clock->private_.single_steps = 0;
 }
 
 bool kd_clock_is_paused(const kd_clock *clock) {
-    return clock->private_.paused;
+    return state_of(clock)->paused;
 }
 
 void kd_clock_single_step(kd_clock *clock) {
+    if (!clock)
+        return;
     clock->private_.paused = true;
     if (clock->private_.single_steps < INT_MAX)
         clock->private_.single_steps++;
 }
 
 void kd_clock_resync(kd_clock *clock) {
-    clock->private_.started = false;
+    if (clock)
+        clock->private_.started = false;
 }

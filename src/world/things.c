@@ -28,6 +28,7 @@ kd_status kd_world_get_pose(const kd_world *world, kd_id id, float alpha, kd_pos
 
 kd_status kd_world_get_positions(const kd_world *world, const kd_id *ids, int count, float alpha,
                                  kd_vec3 *positions) {
+    KD_REQUIRE(world, "world must not be NULL");
     KD_REQUIRE(count == 0 || (count > 0 && ids && positions), "ids and positions must hold count items");
     kd_status outcome = KD_OK;
     for (int i = 0; i < count; i++) {
@@ -106,6 +107,14 @@ kd_status kd_world_set_pinned(kd_world *world, kd_id id, bool pinned) {
 
 kd_status kd_world_set_mass(kd_world *world, kd_id id, float mass) {
     return apply_change(world, id, (kd_change){KD_SET_MASS, .mass = mass});
+}
+
+kd_filter kd_filter_default(void) {
+    return KD_DEFAULT_FILTER;
+}
+
+kd_material kd_material_default(void) {
+    return KD_DEFAULT_MATERIAL;
 }
 
 kd_status kd_world_set_filter(kd_world *world, kd_id id, kd_filter filter) {

@@ -55,3 +55,9 @@ TEST(a_teleport_draws_no_streak) {
         EXPECT_NEAR(drawn.rotation.y, sin(0.5), 1e-7);
     }
 }
+
+TEST(no_pair_is_drawn_at_the_origin) {
+    kd_pose_teleport(NULL, (kd_pose){{1}});
+    kd_pose_push(NULL, (kd_pose){{2}});
+    EXPECT(kd_pose_blend(NULL, 0.5f).position.x == 0);
+}

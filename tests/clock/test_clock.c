@@ -225,3 +225,12 @@ TEST(a_clock_that_could_not_be_made_says_why_and_gives_no_steps) {
         EXPECT(play(clock, 60, 0, 1) == 0 && kd_clock_dt(clock) == 0 && kd_clock_time(clock) == 0);
     }
 }
+
+TEST(no_clock_reads_as_empty_and_takes_no_orders) {
+    kd_clock_set_paused(NULL, true);
+    kd_clock_single_step(NULL);
+    kd_clock_resync(NULL);
+    EXPECT(kd_clock_dt(NULL) == 0 && kd_clock_frame_dt(NULL) == 0 && kd_clock_time(NULL) == 0);
+    EXPECT(kd_clock_dropped(NULL) == 0 && kd_clock_total_dropped(NULL) == 0 && kd_clock_scale(NULL) == 0);
+    EXPECT(kd_clock_alpha(NULL) == 1 && !kd_clock_is_paused(NULL));
+}

@@ -29,8 +29,8 @@ LD_LIBRARY_PATH=$libdir ./by_pkg_config
 
 headers=$(find prefix/include -name '*.h')
 for header in $headers; do
-    cc -std=c17 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c "$header"
-    c++ -std=c++11 -pedantic -Wall -Wextra -Werror -fsyntax-only -x c++ "$header"
+    cc -std=c17 -pedantic -Wall -Wextra -Wconversion -Werror -fsyntax-only -x c "$header"
+    c++ -std=c++11 -pedantic -Wall -Wextra -Wconversion -Werror -fsyntax-only -x c++ "$header"
 done
 
 if [ "$(uname)" = Linux ]; then

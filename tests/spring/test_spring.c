@@ -244,3 +244,10 @@ TEST(no_time_and_bad_input_change_no_bit) {
     kd_spring_quat rotation = kd_spring_quat_at(about_diagonal(1), spring.tuning);
     EXPECT_FAILURE(kd_spring_quat_follow(&rotation, (kd_quat){0}, 1), KD_CODE_INVALID, "zero");
 }
+
+TEST(a_dt_that_no_float_holds_is_no_time_or_is_refused) {
+    kd_spring spring = kd_spring_at(1, kd_tuning_stiffness(100, 20));
+    EXPECT_OK(kd_spring_follow(&spring, 1e30f, 1e-300));
+    EXPECT_FAILURE(kd_spring_follow(&spring, 2, 1e300), KD_CODE_INVALID, "dt");
+    EXPECT(spring.value == 1 && spring.target == 1 && spring.velocity == 0);
+}

@@ -76,7 +76,7 @@ TEST(filters_and_links_keep_things_from_colliding) {
         kd_world *world = weightless_world(2);
         kd_id a = throw_ball(world, (kd_vec3){-1}, 0.1f, (kd_vec3){2}),
               b = put_ball(world, ball_at((kd_vec3){0}, 0.1f));
-        EXPECT_OK(kd_world_set_filter(world, a, (kd_filter){2, ~0u, i == 1 ? 5 : 4}));
+        EXPECT_OK(kd_world_set_filter(world, a, (kd_filter){2, kd_filter_default().mask, i == 1 ? 5 : 4}));
         EXPECT_OK(kd_world_set_filter(world, b, (kd_filter){1, i == 2 ? 1 : 2, 5}));
         kd_link_def string = link_def(a, b);
         string.length = 10;

@@ -189,3 +189,24 @@ TEST(an_object_is_moved_weighed_and_removed_as_one) {
     EXPECT(left.particles == 1 && left.links == 0 && left.awake == 0);
     kd_world_destroy(world);
 }
+
+TEST(a_list_tells_how_many_there_are_and_refuses_what_it_cannot_fill) {
+    kd_world *world = make_world(def_in(2));
+    kd_id first = add_pin(world, (kd_vec3){0}), ids[2] = {0};
+    add_pin(world, (kd_vec3){1});
+    int count = -1;
+    EXPECT_FAILURE(kd_world_list(world, (kd_kind)99, ids, 2, &count), KD_CODE_INVALID, "kind");
+    EXPECT_FAILURE(kd_world_list(world, KD_KIND_PARTICLE, NULL, 2, &count), KD_CODE_INVALID, "room");
+    EXPECT_FAILURE(kd_world_list(world, KD_KIND_PARTICLE, ids, 2, NULL), KD_CODE_INVALID, "count");
+    EXPECT_FAILURE(kd_world_get_positions(NULL, NULL, 0, 1, NULL), KD_CODE_INVALID, "world");
+    EXPECT(count == -1 && listed(world, KD_KIND_PARTICLE, ids, 1) == 2 && ids[0] == first && ids[1] == 0);
+    kd_world_destroy(world);
+}
+
+TEST(the_default_filter_and_material_are_those_of_a_def) {
+    kd_body_def def = kd_body_default();
+    kd_filter filter = kd_filter_default();
+    kd_material material = kd_material_default();
+    EXPECT(same_bits(&filter, &def.filter, sizeof filter) &&
+           same_bits(&material, &def.material, sizeof material));
+}

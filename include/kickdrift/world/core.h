@@ -43,10 +43,14 @@ typedef struct kd_filter {
     uint32_t group;    ///< Default 0, which is no group.
 } kd_filter;
 
+KD_API kd_filter kd_filter_default(void);
+
 typedef struct kd_material {
     float friction; ///< Coulomb's coefficient, 0 or more. Two combine as their geometric mean. Default 0.6.
     float restitution; ///< From 0, the default, to 1. Two combine as the larger.
 } kd_material;
+
+KD_API kd_material kd_material_default(void);
 
 /// Everything that trades time for accuracy.
 typedef struct kd_solver {

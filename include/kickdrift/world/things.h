@@ -71,8 +71,11 @@ KD_API kd_status kd_world_set_pinned(kd_world *world, kd_id id, bool pinned);
 
 /// An object's particles keep their shares of its mass.
 KD_API kd_status kd_world_set_mass(kd_world *world, kd_id id, float mass);
+
+/// These replace every field, so start from kd_filter_default or kd_material_default.
 KD_API kd_status kd_world_set_filter(kd_world *world, kd_id id, kd_filter filter);
 KD_API kd_status kd_world_set_material(kd_world *world, kd_id id, kd_material material);
+
 KD_API kd_status kd_world_wake(kd_world *world, kd_id id);
 
 KD_END_API

@@ -50,9 +50,6 @@ export function verbs(rt: Runtime, world: WorldHandle) {
     world.act(verb, body, () => [world.vector(value, name), world.vector(point, "point")]);
 
   // What is left out takes the default, and not 0.
-  const { filter, material } = rt.returned("kd_particle_def", c.kd_particle_default);
-  const defaultFilter = (address: number) => rt.write("kd_filter", address, filter, "filter");
-  const defaultMaterial = (address: number) => rt.write("kd_material", address, material, "material");
   return {
     teleport: ofVector(c.kd_world_teleport, "position"),
     teleportPose: ofPose(c.kd_world_teleport_pose),
@@ -70,10 +67,12 @@ export function verbs(rt: Runtime, world: WorldHandle) {
     setPinned: (id, pinned) => world.act(c.kd_world_set_pinned, id, () => [bool(pinned, "pinned")]),
     setMass: (id, mass) => world.act(c.kd_world_set_mass, id, () => [number(mass, "mass")]),
     setFilter: (id, given) =>
-      world.act(c.kd_world_set_filter, id, () => [rt.put("kd_filter", given, "filter", defaultFilter)]),
+      world.act(c.kd_world_set_filter, id, () => [
+        rt.put("kd_filter", given, "filter", c.kd_filter_default),
+      ]),
     setMaterial: (id, given) =>
       world.act(c.kd_world_set_material, id, () => [
-        rt.put("kd_material", given, "material", defaultMaterial),
+        rt.put("kd_material", given, "material", c.kd_material_default),
       ]),
     wake: (id) => world.act(c.kd_world_wake, id, () => []),
     explode: (def) =>
