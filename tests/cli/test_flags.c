@@ -80,8 +80,7 @@ TEST(a_wrong_command_line_exits_with_2) {
 
 TEST(help_shows_every_flag_and_fits_the_window) {
     setenv("COLUMNS", "90", 1);
-    const command *const commands[] = {&run_command, &race_command, &methods_command};
-    for (size_t i = 0; i < KD_COUNT_OF(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         EXPECT_HOLDS(program_run("--help").out, commands[i]->examples->words);
         outcome got = program_run("%s --unknown --help", commands[i]->name);
         EXPECT(got.status == 0 && strcmp(got.out, program_run("help %s", commands[i]->name).out) == 0);
