@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 "$1" >"$scratch/wanted"
 cd "$scratch"
-: "${CC:=cc}" "${CFLAGS:=-O1 -fexpensive-optimizations -march=native}" # the least at which gcc fuses
+: "${CC:=cc}" "${CFLAGS:=-O2 -march=native}"
 
 "$source/tools/amalgamate/run" kickdrift
 $CC -ffast-math -E kickdrift/kickdrift.c 2>&1 >/dev/null | grep 'needs exact arithmetic'
@@ -16,6 +16,7 @@ if command -v clang; then
 fi
 
 $CC $CFLAGS -Wall -Wextra -Werror -c kickdrift/kickdrift.c
+test -z "$(objdump -d kickdrift.o | grep -E 'vfn?m(add|sub)')" # also where no hash would tell
 $CC -ffp-contract=off -I. "$source"/tests/platforms/hashes/*.c kickdrift.o -lm -pthread -o hashes
 ./hashes --threads 2 | diff wanted -
 ./hashes --simd 128 | diff wanted -

@@ -15,7 +15,13 @@
 #endif
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off")
+// gcc 12's vectoriser drops the rounding from (double)(float)x, and fuses what looks like a complex product.
+#pragma GCC optimize("fp-contract=off", "no-tree-slp-vectorize")
+#if defined(__x86_64__) || defined(__i386__)
+#pragma GCC target("no-fma,no-fma4,no-avx512f")
+#elif defined(__ARM_FEATURE_COMPLEX) || defined(__ARM_FEATURE_SVE)
+#pragma GCC optimize("no-tree-vectorize")
+#endif
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
