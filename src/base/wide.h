@@ -24,6 +24,13 @@
 #define KD_WIDE_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
+// Before a short loop of known length that is worth straight code.
+#if defined(__GNUC__) && KD_WIDE_BITS > 0
+#define KD_UNROLLED _Pragma("GCC unroll 35")
+#else
+#define KD_UNROLLED
+#endif
+
 // A mask is all ones in a lane that is true and zero in one that is false; & | ^ ~ combine masks. The same
 // types hold the lanes' bit patterns.
 #if KD_WIDE_BITS == 0

@@ -22,6 +22,14 @@ KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t 
     _mm_storeu_ps(records + stride * index[0], _mm256_castps256_ps128(a));
     _mm_storeu_ps(records + stride * index[4], _mm256_extractf128_ps(a, 1));
 }
+KD_WIDE_INLINE void wq_transfer_part(float *records, const uint32_t *from, const uint32_t *to, wide_float a) {
+    float *low_from = records + from[0], *low_to = records + to[0], *high_from = records + from[4], *high_to = records + to[4];
+    __m128 low = _mm256_castps256_ps128(a), high = _mm256_extractf128_ps(a, 1);
+    _mm_storeu_ps(low_to, _mm_loadu_ps(low_to) + low);
+    _mm_storeu_ps(low_from, _mm_loadu_ps(low_from) - low);
+    _mm_storeu_ps(high_to, _mm_loadu_ps(high_to) + high);
+    _mm_storeu_ps(high_from, _mm_loadu_ps(high_from) - high);
+}
 #define WQ_ZIP_LOW(a, b) _mm256_unpacklo_ps(a, b)
 #define WQ_ZIP_HIGH(a, b) _mm256_unpackhi_ps(a, b)
 #define WQ_PICK(a, b, i, j) _mm256_shuffle_ps(a, b, _MM_SHUFFLE(j, i, j, i))
@@ -30,6 +38,11 @@ KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t 
 
 KD_WIDE_INLINE wide_float wq_load_part(const float *records, const uint32_t *index, size_t stride) { return wf_load(records + stride * *index); }
 KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t stride, wide_float a) { wf_store(records + stride * *index, a); }
+KD_WIDE_INLINE void wq_transfer_part(float *records, const uint32_t *from, const uint32_t *to, wide_float a) {
+    float *giver = records + *from, *taker = records + *to;
+    wf_store(taker, wf_load(taker) + a);
+    wf_store(giver, wf_load(giver) - a);
+}
 #ifdef __wasm_simd128__
 // Spelled out, or clang builds each vector lane by lane, with shuffles that engines have no instruction for.
 #define WQ_SHUFFLE(a, b, i, j, k, l) ((wide_float)wasm_i32x4_shuffle((v128_t)(a), (v128_t)(b), i, j, k, l))
@@ -48,6 +61,10 @@ KD_WIDE_INLINE void wq_store_part(float *records, const uint32_t *index, size_t 
 
 #if KD_WIDE_BITS == 0
 
+KD_WIDE_INLINE wide_float wq_gather_part(const void *records, const uint32_t *index, int k) {
+    return ((const float *)records)[*index + k];
+}
+
 KD_WIDE_INLINE wide_quads wq_gather_by(const void *records, const uint32_t *index, size_t stride) {
     const float *record = (const float *)records + stride * *index;
     return (wide_quads){{record[0], record[1], record[2], record[3]}};
@@ -55,6 +72,13 @@ KD_WIDE_INLINE wide_quads wq_gather_by(const void *records, const uint32_t *inde
 
 KD_WIDE_INLINE void wq_scatter_by(void *records, const uint32_t *index, size_t stride, wide_quads q) {
     memcpy((float *)records + stride * *index, &q, sizeof q);
+}
+
+KD_WIDE_INLINE void wq_transfer(void *records, const uint32_t *from, const uint32_t *to, wide_quads q) {
+    for (int k = 0; k < 4; k++) {
+        ((float *)records)[*to + k] += q.part[k];
+        ((float *)records)[*from + k] -= q.part[k];
+    }
 }
 
 KD_WIDE_INLINE wide_quads wq_transpose(wide_quads q) {
@@ -67,6 +91,11 @@ KD_WIDE_INLINE wide_quads wq_spread_last(wide_quads q) {
 
 #else
 
+// One part of wq_gather_by with a stride of 1.
+KD_WIDE_INLINE wide_float wq_gather_part(const void *records, const uint32_t *index, int k) {
+    return wq_load_part(records, index + k, 1);
+}
+
 KD_WIDE_INLINE wide_quads wq_gather_by(const void *records, const uint32_t *index, size_t stride) {
     return (wide_quads){{wq_load_part(records, index, stride), wq_load_part(records, index + 1, stride),
                          wq_load_part(records, index + 2, stride), wq_load_part(records, index + 3, stride)}};
@@ -78,6 +107,13 @@ KD_WIDE_INLINE void wq_scatter_by(void *records, const uint32_t *index, size_t s
     wq_store_part(records, index + 1, stride, q.part[1]);
     wq_store_part(records, index + 2, stride, q.part[2]);
     wq_store_part(records, index + 3, stride, q.part[3]);
+}
+
+// Takes each record of q from one record, and adds it to another. The stride is 1.
+KD_WIDE_INLINE void wq_transfer(void *records, const uint32_t *from, const uint32_t *to, wide_quads q) {
+    KD_UNROLLED
+    for (int k = 0; k < 4; k++)
+        wq_transfer_part(records, from + k, to + k, q.part[k]);
 }
 
 // It is its own inverse.

@@ -85,6 +85,7 @@ void kd_remove(kd_world *world, kd_kind kind, uint32_t index) {
 void kd_retract(kd_world *world, kd_kind kind, uint32_t index) {
     kd_remove(world, kind, index);
     kd_table_refund(&world->contents.tables[kind], index);
+    kd_recount_tensions(world);
 }
 
 kd_status kd_world_remove(kd_world *world, kd_id id) {

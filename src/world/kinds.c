@@ -10,4 +10,7 @@ const kd_kind_type *const kd_kind_types[KD_KIND_COUNT] = {
 };
 
 const kd_store_type *const kd_store_types[KD_STORE_COUNT] = {
-    [KD_STORE_TOUCHES] = &kd_touch_store_type, [KD_STORE_GRIPS] = &kd_grip_store_type};
+    [KD_STORE_TOUCHES] = &kd_touch_store_type,
+    [KD_STORE_GRIPS] = &kd_grip_store_type,
+    [KD_STORE_TENSIONS] = &kd_tension_store_type,
+};

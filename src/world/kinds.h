@@ -74,6 +74,7 @@ extern const kd_kind_type kd_joint_kind; // kd_joint_type is the public enum
 typedef enum kd_store_name {
     KD_STORE_TOUCHES,
     KD_STORE_GRIPS,
+    KD_STORE_TENSIONS,
     KD_STORE_COUNT,
 } kd_store_name;
 
@@ -86,3 +87,4 @@ extern const kd_store_type *const kd_store_types[KD_STORE_COUNT];
 
 extern const kd_store_type kd_touch_store_type;
 extern const kd_store_type kd_grip_store_type;
+extern const kd_store_type kd_tension_store_type;

@@ -32,6 +32,7 @@ static void unsettle_ends(kd_world *world, const kd_link *link) {
 static void removing_link(kd_world *world, uint32_t index) {
     const kd_link *link = kd_link_at(world, index);
     unsettle_ends(world, link);
+    kd_tensions(world)[index] = 0;
     for (int end = 0; end < 2; end++)
         *place_in_list(world, link->ends[end], index) = link->next[end];
 }
@@ -49,7 +50,7 @@ static kd_status check_link(const kd_link *link) {
     return KD_OK;
 }
 
-// Fills in all but the slot, the lists and the tension.
+// Fills in all but the slot and the lists.
 static kd_status read_link_def(const kd_world *world, const kd_link_def *def, kd_link *link) {
     KD_REQUIRE(def, "def must not be NULL");
     KD_TRY(kd_find(world, def->a, KD_KIND_PARTICLE, &link->ends[0]));
@@ -72,7 +73,10 @@ kd_status kd_world_add_link(kd_world *world, const kd_link_def *def, kd_id *link
     kd_link made = {0};
     uint32_t index;
     KD_TRY(read_link_def(world, def, &made));
+    KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TENSIONS], &world->host.allocator,
+                            KD_TABLE(world, LINK)->count + 1, sizeof(float)));
     KD_TRY(kd_add(world, KD_KIND_LINK, 0, def->user, &index));
+    kd_recount_tensions(world);
     made.slot = kd_link_at(world, index)->slot;
     *kd_link_at(world, index) = made;
     kd_link_attach(world, index);
@@ -119,7 +123,7 @@ kd_status kd_world_get_tension(const kd_world *world, kd_id link, float *tension
     uint32_t index;
     KD_TRY(kd_find(world, link, KD_KIND_LINK, &index));
     KD_REQUIRE(tension, "tension must not be NULL");
-    *tension = kd_link_at(world, index)->tension;
+    *tension = kd_tensions(world)[index];
     return KD_OK;
 }
 
@@ -141,9 +145,21 @@ kd_id kd_world_link_between(const kd_world *world, kd_id a, kd_id b) {
 static bool link_is_sound(const kd_world *world, uint32_t index) {
     const kd_link *link = kd_link_at(world, index);
     const kd_table *particles = KD_TABLE(world, PARTICLE);
-    return !check_link(link) && !isnan(link->tension) && link->respite >= 0 &&
-           kd_table_holds(particles, link->ends[0]) && kd_table_holds(particles, link->ends[1]);
+    return !check_link(link) && link->respite >= 0 && kd_table_holds(particles, link->ends[0]) &&
+           kd_table_holds(particles, link->ends[1]);
 }
 
 const kd_kind_type kd_link_type = {
     .record_size = sizeof(kd_link), .is_sound = link_is_sound, .removing = removing_link};
+
+static bool tensions_are_sound(const kd_world *world) {
+    const kd_table *links = KD_TABLE(world, LINK);
+    if (world->contents.stores[KD_STORE_TENSIONS].count != links->count)
+        return false;
+    for (uint32_t i = 0; i < links->count; i++)
+        if (kd_table_holds(links, i) ? isnan(kd_tensions(world)[i]) : kd_tensions(world)[i] != 0)
+            return false;
+    return true;
+}
+
+const kd_store_type kd_tension_store_type = {.record_size = sizeof(float), .is_sound = tensions_are_sound};

@@ -72,15 +72,15 @@ enum {
     KD_LINK_COLLIDES = 1
 };
 
+// Its tension is in KD_STORE_TENSIONS.
 typedef struct kd_link {
     kd_slot slot;
     uint32_t ends[2];
     uint32_t next[2];             // the next link of each end; worked out afresh after a restore
     float min_length, max_length; // the latter may be infinite
     float compliance, damping, break_force, radius;
-    float tension;
     float respite; // seconds for which it cannot break, since its chain has just snapped
-    uint32_t flags, unused;
+    uint32_t flags;
 } kd_link;
 
 enum {
@@ -109,6 +109,6 @@ typedef struct kd_settings {
     uint32_t broken_links, broken_joints;
 } kd_settings;
 
-_Static_assert(sizeof(kd_particle) == 152 && sizeof(kd_link) == 72 && sizeof(kd_object) == 40 &&
+_Static_assert(sizeof(kd_particle) == 152 && sizeof(kd_link) == 64 && sizeof(kd_object) == 40 &&
                    sizeof(kd_settings) == 80,
                "records have no padding");

@@ -77,6 +77,15 @@ static inline kd_link *kd_link_at(const kd_world *world, uint32_t index) {
     return (kd_link *)KD_TABLE(world, LINK)->records + index;
 }
 
+// One for each slot of the links' table. They are kept apart, so that a step need not visit the records.
+static inline float *kd_tensions(const kd_world *world) {
+    return world->contents.stores[KD_STORE_TENSIONS].records;
+}
+
+static inline void kd_recount_tensions(kd_world *world) {
+    world->contents.stores[KD_STORE_TENSIONS].count = KD_TABLE(world, LINK)->count;
+}
+
 static inline bool kd_is_planar(const kd_world *world) {
     return world->contents.settings.dimensions == 2;
 }

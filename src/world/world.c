@@ -118,6 +118,8 @@ static kd_status reserve_capacity(kd_world *world) {
                             particles < KD_MOST_THINGS ? particles : KD_MOST_THINGS, false));
     KD_TRY(kd_table_reserve(KD_TABLE(world, BODY), allocator, (uint32_t)world->capacity.bodies, true));
     KD_TRY(kd_table_reserve(KD_TABLE(world, LINK), allocator, (uint32_t)world->capacity.links, false));
+    KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TENSIONS], allocator,
+                            (uint32_t)world->capacity.links + 1, sizeof(float)));
     KD_TRY(
         kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator, contacts, sizeof(kd_touch)));
     KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_GRIPS], allocator,

@@ -170,3 +170,14 @@ TEST(the_bits_are_the_same_on_every_host) {
     for (int host = 1; host < TEST_HOST_COUNT; host++)
         EXPECT(hash_of_mixed_web(test_host(host)) == first);
 }
+
+TEST(a_link_in_a_used_slot_starts_without_tension) {
+    kd_world *world = restless_world(3, 8, true);
+    kd_id pin = add_pin(world, (kd_vec3){0}), weight = add_particle(world, (kd_vec3){0, -1}, 2);
+    kd_id link = add_link(world, link_def(pin, weight));
+    run_for(world, 0.1);
+    EXPECT(fabs(tension_in(world, link) - 2 * G) < 0.01);
+    EXPECT_OK(kd_world_remove(world, link));
+    EXPECT(tension_in(world, add_link(world, link_def(pin, weight))) == 0);
+    kd_world_destroy(world);
+}

@@ -149,12 +149,6 @@ static void exchange_fields(const kd_fmm *tree, offset r, side *a, side *b) {
 #define LOW_TERMS 35
 #define LOW_MOMENTS 20
 
-#if defined(__GNUC__) && DOUBLE_LANES > 1
-#define UNROLLED _Pragma("GCC unroll 35")
-#else
-#define UNROLLED
-#endif
-
 static const struct {
     int x, y, z;
 } low[LOW_TERMS] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {2, 0, 0}, {1, 1, 0}, {1, 0, 1},
@@ -170,7 +164,7 @@ KD_WIDE_INLINE int low_degree(int n) {
 KD_WIDE_INLINE wide_double low_derivative(const wide_double *derivatives, int n, offset r) {
     int degree = low_degree(n), power[3] = {low[n].x, low[n].y, low[n].z};
     wide_double along[3] = {r.x, r.y, r.z}, sum = wd_splat(-0.0); // which adds nothing, and so folds away
-    UNROLLED
+    KD_UNROLLED
     for (int axis = 0; axis < 3; axis++) {
         int x = axis == 0, y = axis == 1, z = axis == 2;
         if (power[axis] > 0)
@@ -186,18 +180,18 @@ KD_WIDE_INLINE wide_double low_derivative(const wide_double *derivatives, int n,
 static void exchange_low_fields(const kd_fmm *tree, offset r, side *restrict a, side *restrict b) {
     wide_double derivatives[LOW_TERMS], inverse2 = 1 / softened(tree, r);
     derivatives[0] = wd_sqrt(inverse2);
-    UNROLLED
+    KD_UNROLLED
     for (int n = 1; n < LOW_TERMS; n++)
         derivatives[n] = low_derivative(derivatives, n, r) * inverse2;
-    UNROLLED
+    KD_UNROLLED
     for (int m = 0; m < LOW_MOMENTS; m++) {
         a->moments[m] = gather(a->rows, m);
         b->moments[m] = low_degree(m) % 2 ? -gather(b->rows, m) : gather(b->rows, m);
     }
-    UNROLLED
+    KD_UNROLLED
     for (int n = 0; n < LOW_TERMS; n++) {
         wide_double at_a = b->moments[0] * derivatives[n], at_b = a->moments[0] * derivatives[n];
-        UNROLLED
+        KD_UNROLLED
         for (int m = KD_FMM_FIRST_SQUARE; m < LOW_MOMENTS; m++) {
             if (low_degree(n) + low_degree(m) > LOW_ORDER)
                 continue;

@@ -148,8 +148,8 @@ static void list_link(listing *out, uint32_t index) {
     kd_figure figure = figure_of(out, KD_FIGURE_CAPSULE, KD_KIND_LINK, index);
     span_particles(out, &figure, link->ends, 2);
     figure.radius = link->radius;
-    figure.tension = link->tension;
-    figure.load = fabsf(link->tension) / link->break_force;
+    figure.tension = kd_tensions(out->world)[index];
+    figure.load = fabsf(figure.tension) / link->break_force;
     list(out, &figure);
 }
 

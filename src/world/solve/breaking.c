@@ -48,24 +48,29 @@ static void snap(kd_world *world, kd_kind kind, uint32_t index, kd_world_event e
     kd_remove(world, kind, index);
 }
 
-static bool is_overloaded(const kd_link *link) {
-    return link->respite == 0 && fabsf(link->tension) > link->break_force;
+static float force_in(const kd_world *world, uint32_t link) {
+    return fabsf(kd_tensions(world)[link]);
 }
 
-static float load_of(const kd_link *link) {
-    return fabsf(link->tension) / link->break_force;
+static bool is_overloaded(const kd_world *world, uint32_t index) {
+    const kd_link *link = kd_link_at(world, index);
+    return link->respite == 0 && force_in(world, index) > link->break_force;
+}
+
+static float load_of(const kd_world *world, uint32_t link) {
+    return force_in(world, link) / kd_link_at(world, link)->break_force;
 }
 
 // Spares every link of the chain through an overloaded one, but the most overloaded.
 static void spare_all_but_worst(kd_world *world, uint32_t start) {
-    kd_link *worst = kd_link_at(world, start);
+    uint32_t worst = start;
     for (int side = 0; side < 2; side++) {
         uint32_t at = start, end = kd_link_at(world, start)->ends[side];
         while ((at = kd_link_beyond(world, at, end)) != KD_NONE && at != start) {
             kd_link *link = kd_link_at(world, at), *spared = link;
-            if (is_overloaded(link) && load_of(link) > load_of(worst)) {
-                spared = worst;
-                worst = link;
+            if (is_overloaded(world, at) && load_of(world, at) > load_of(world, worst)) {
+                spared = kd_link_at(world, worst);
+                worst = at;
             }
             spared->respite = isinf(spared->break_force) ? 0 : RESPITE;
             end = kd_other_end(link, end);
@@ -81,17 +86,17 @@ static void break_links(kd_world *world, const index_list *breakable) {
         link->respite = kd_maxf(link->respite - world->step.dt, 0);
     }
     for (uint32_t i = 0; i < breakable->count; i++)
-        if (is_overloaded(kd_link_at(world, breakable->items[i])))
+        if (is_overloaded(world, breakable->items[i]))
             spare_all_but_worst(world, breakable->items[i]);
     for (uint32_t i = 0; i < breakable->count; i++) {
         const kd_link *link = kd_link_at(world, breakable->items[i]);
-        if (!is_overloaded(link))
+        if (!is_overloaded(world, breakable->items[i]))
             continue;
         kd_vec3 a = kd_place_round(kd_particle_at(world, link->ends[0])->position);
         kd_vec3 b = kd_place_round(kd_particle_at(world, link->ends[1])->position);
         world->contents.settings.broken_links++;
         snap(world, KD_KIND_LINK, breakable->items[i],
-             (kd_world_event){.point = v3_lerp(a, b, 0.5f), .force = fabsf(link->tension)});
+             (kd_world_event){.point = v3_lerp(a, b, 0.5f), .force = force_in(world, breakable->items[i])});
     }
 }
 

@@ -65,7 +65,7 @@ static kd_status load_chains(kd_world *world, void *self) {
         if (node->link == KD_NONE)
             continue;
         node->gap_at_start = kd_gap_at_start(step, node[0].mover, node[1].mover);
-        node->pull = kd_link_at(world, node->link)->tension * step->h * step->h;
+        node->pull = kd_tensions(world)[node->link] * step->h * step->h;
         node->pull_sum = 0;
         node->solid = KD_NONE;
     }
@@ -109,7 +109,7 @@ static void store_tensions(kd_world *world, void *self) {
     for (uint32_t i = 0; i < chains->nodes.count; i++) {
         const kd_chain_node *node = &chains->nodes.items[i];
         if (node->link != KD_NONE)
-            kd_link_at(world, node->link)->tension = node->pull_sum * per_pull;
+            kd_tensions(world)[node->link] = node->pull_sum * per_pull;
     }
 }
 

@@ -19,11 +19,16 @@ typedef struct kd_spring_batch {
     float of_old[KD_BATCH], of_new[KD_BATCH];
 } kd_spring_batch;
 
+typedef struct kd_link_traits {
+    kd_spring_batch *springs; // NULL if all are rigid
+    float even_share;         // the inverse mass of every end, if all are alike, as in a cloth; else 0
+} kd_link_traits;
+
 typedef struct kd_link_run {
     const kd_step *step;
     kd_link_batch *batches;
-    kd_spring_batch *const *springs; // by batch; NULL for one that is all rigid
-    uint32_t spare;                  // the spare mover, for loading
+    const kd_link_traits *traits; // by batch; tethers have none
+    uint32_t spare;               // the spare mover, for loading
 } kd_link_run;
 
 // All take a kd_link_run, and count in batches.

@@ -22,23 +22,32 @@ KD_WIDE_INLINE wide_vec3 load_vectors(const float from[3][KD_BATCH], uint32_t la
 
 // A vector's worth of links, on its way through the phases.
 typedef struct link_lanes {
-    wide_quads a, b;       // the shifts of its ends
     wide_vec3 gap, change; // from a to b now, and how much of that came in this substep
     wide_float length;
     wide_vec3 along;  // the pull on a is along this,
     wide_float scale; // times this
 } link_lanes;
 
+KD_WIDE_INLINE wide_float part_apart(const kd_vec4 *shift, const kd_link_batch *batch, uint32_t lane, int k) {
+    return wq_gather_part(shift, batch->b + lane, k) - wq_gather_part(shift, batch->a + lane, k);
+}
+
+KD_WIDE_INLINE wide_vec3 gap_of(const kd_link_batch *batch, uint32_t lane, wide_quads apart) {
+    return wv_add(load_vectors(batch->gap, lane), vectors_of(apart));
+}
+
+// It goes part by part, so that each index serves both arrays while it is in a register.
 KD_WIDE_INLINE void measure(link_lanes *link, const kd_link_batch *batch, uint32_t lane, const kd_vec4 *shift,
                             const kd_vec4 *before) {
-    const uint32_t *a = batch->a + lane, *b = batch->b + lane;
-    link->a = wq_gather_by(shift, a, 1);
-    link->b = wq_gather_by(shift, b, 1);
-    wide_quads apart = wq_sub(link->b, link->a);
-    link->change = vectors_of(wq_sub(apart, wq_sub(wq_gather_by(before, b, 1), wq_gather_by(before, a, 1))));
-    wide_vec3 gap = wv_add(load_vectors(batch->gap, lane), vectors_of(apart));
-    link->gap = gap;
-    link->length = wf_sqrt(wv_dot(gap, gap));
+    wide_quads apart, change;
+    KD_UNROLLED
+    for (int k = 0; k < 4; k++) {
+        apart.part[k] = part_apart(shift, batch, lane, k);
+        change.part[k] = apart.part[k] - part_apart(before, batch, lane, k);
+    }
+    link->change = vectors_of(change);
+    link->gap = gap_of(batch, lane, apart);
+    link->length = wf_sqrt(wv_dot(link->gap, link->gap));
 }
 
 // Negative if it is too short.
@@ -77,8 +86,8 @@ KD_WIDE_INLINE void aim_soft_pushes(link_lanes *link, const kd_spring_batch *spr
 }
 
 // Finds the pull that, shared by inverse mass, takes the stretch off each link.
-KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_batch *springs,
-                        uint32_t lane) {
+KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, uint32_t lane,
+                        const kd_spring_batch *springs) {
     wide_vec3 gap = link->gap, change = link->change;
     wide_float length = link->length, shortening = stretch_at(batch, lane, length);
     if (springs)
@@ -102,44 +111,94 @@ KD_WIDE_INLINE void aim(link_lanes *link, kd_link_batch *batch, const kd_spring_
         aim_soft_pushes(link, springs, lane, size, ~turned_little);
 }
 
+KD_WIDE_INLINE wide_quads records_of(wide_vec3 v) {
+    return wq_transpose((wide_quads){{v.x, v.y, v.z, wf_zero()}});
+}
+
+// Each end moves by its inverse mass times the force on it.
+KD_WIDE_INLINE void pull_a(kd_vec4 *shift, const uint32_t *a, wide_quads on_a) {
+    wide_quads ends = wq_gather_by(shift, a, 1);
+    wq_scatter_by(shift, a, 1, wq_add(ends, wq_mul(wq_spread_last(ends), on_a)));
+}
+
+KD_WIDE_INLINE void pull_b(kd_vec4 *shift, const uint32_t *b, wide_quads on_a) {
+    wide_quads ends = wq_gather_by(shift, b, 1);
+    wq_scatter_by(shift, b, 1, wq_sub(ends, wq_mul(wq_spread_last(ends), on_a)));
+}
+
 KD_WIDE_INLINE void pull(const link_lanes *link, const kd_link_batch *batch, uint32_t lane, kd_vec4 *shift,
-                         bool moves_a) {
-    wide_float scale = link->scale;
-    wide_quads on_a = wq_transpose(
-        (wide_quads){{scale * link->along.x, scale * link->along.y, scale * link->along.z, wf_zero()}});
-    if (moves_a)
-        wq_scatter_by(shift, batch->a + lane, 1, wq_add(link->a, wq_mul(wq_spread_last(link->a), on_a)));
-    wq_scatter_by(shift, batch->b + lane, 1, wq_sub(link->b, wq_mul(wq_spread_last(link->b), on_a)));
+                         float even_share) {
+    const uint32_t *a = batch->a + lane, *b = batch->b + lane;
+    wide_vec3 on_a = wv_scale(link->scale, link->along);
+    if (even_share > 0) {
+        wq_transfer(shift, b, a, records_of(wv_scale(wf_splat(even_share), on_a)));
+    } else {
+        pull_a(shift, a, records_of(on_a));
+        pull_b(shift, b, records_of(on_a));
+    }
 }
 
 // From gather to scatter is one long chain of dependent operations, too long for the processor to overlap
 // with the next. So each phase is done for a block of vectors. Scalar code keeps to strict order.
-#define BLOCK (FLOAT_LANES > 1 ? 4 : 1)
+#define IN_BATCH (KD_BATCH / FLOAT_LANES)
+#define BATCHES_A_BLOCK 4
+#define BLOCK (FLOAT_LANES > 1 ? BATCHES_A_BLOCK * IN_BATCH : 1)
 
-KD_WIDE_INLINE void solve_range(const kd_link_run *run, uint32_t begin, uint32_t end, bool tethers) {
-    kd_vec4 *shift = run->step->shift;
-    const kd_vec4 *before = run->step->before;
-    kd_link_batch *batches = run->batches;
-    const uint32_t in_batch = KD_BATCH / FLOAT_LANES, last = end * in_batch;
+// Vector i of an array of batches, as the arguments `batch, lane`.
+#define VECTOR(batches, i) &(batches)[(i) / IN_BATCH], (i) % IN_BATCH *FLOAT_LANES
+
+KD_WIDE_INLINE void solve_block(const kd_step *step, kd_link_batch *batches, const kd_link_traits *traits,
+                                uint32_t first, uint32_t count) {
+    kd_vec4 *shift = step->shift;
+    const kd_vec4 *before = step->before;
     link_lanes links[BLOCK];
-    for (uint32_t first = begin * in_batch; first < last; first += BLOCK) {
-        uint32_t stop = first + BLOCK < last ? first + BLOCK : last;
-        for (uint32_t i = first; i < stop; i++)
-            measure(&links[i - first], &batches[i / in_batch], i % in_batch * FLOAT_LANES, shift, before);
-        for (uint32_t i = first; i < stop; i++)
-            aim(&links[i - first], &batches[i / in_batch], tethers ? NULL : run->springs[i / in_batch],
-                i % in_batch * FLOAT_LANES);
-        for (uint32_t i = first; i < stop; i++)
-            pull(&links[i - first], &batches[i / in_batch], i % in_batch * FLOAT_LANES, shift, !tethers);
-    }
+    KD_UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        measure(&links[i], VECTOR(batches, first + i), shift, before);
+    KD_UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        aim(&links[i], VECTOR(batches, first + i), traits[(first + i) / IN_BATCH].springs);
+    KD_UNROLLED
+    for (uint32_t i = 0; i < count; i++)
+        pull(&links[i], VECTOR(batches, first + i), shift, traits[(first + i) / IN_BATCH].even_share);
 }
 
 static void solve_links(uint32_t begin, uint32_t end, void *context) {
-    solve_range(context, begin, end, false);
+    const kd_link_run run = *(const kd_link_run *)context;
+    for (; BLOCK > 1 && begin + BATCHES_A_BLOCK <= end; begin += BATCHES_A_BLOCK)
+        solve_block(run.step, run.batches + begin, run.traits + begin, 0, BLOCK);
+    for (uint32_t i = begin * IN_BATCH; i < end * IN_BATCH; i++)
+        solve_block(run.step, run.batches, run.traits, i, 1);
 }
 
+KD_WIDE_INLINE bool all_slack(const kd_link_batch *batch, uint32_t lane, const kd_vec4 *shift) {
+    wide_quads apart =
+        wq_sub(wq_gather_by(shift, batch->b + lane, 1), wq_gather_by(shift, batch->a + lane, 1));
+    wide_vec3 gap = gap_of(batch, lane, apart);
+    wide_float reach = wf_load(batch->max_length + lane);
+    return wf_all(wf_less(wv_dot(gap, gap), reach * reach));
+}
+
+// Most tethers are slack. Solving one of those changes no bit, so it does not matter which are passed over.
 static void solve_tethers(uint32_t begin, uint32_t end, void *context) {
-    solve_range(context, begin, end, true);
+    const kd_link_run *run = context;
+    kd_vec4 *shift = run->step->shift;
+    const kd_vec4 *before = run->step->before;
+    kd_link_batch *batches = run->batches;
+    link_lanes links[BLOCK];
+    for (uint32_t next = begin * IN_BATCH; next < end * IN_BATCH;) {
+        uint32_t taut[BLOCK], count = 0;
+        for (; count < BLOCK && next < end * IN_BATCH; next++)
+            if (!all_slack(VECTOR(batches, next), shift))
+                taut[count++] = next;
+        for (uint32_t i = 0; i < count; i++)
+            measure(&links[i], VECTOR(batches, taut[i]), shift, before);
+        for (uint32_t i = 0; i < count; i++)
+            aim(&links[i], VECTOR(batches, taut[i]), NULL);
+        for (uint32_t i = 0; i < count; i++)
+            pull_b(shift, batches[taut[i] / IN_BATCH].b + taut[i] % IN_BATCH * FLOAT_LANES,
+                   records_of(wv_scale(links[i].scale, links[i].along)));
+    }
 }
 
 const kd_link_kernels KD_WIDE_NAME(kd_links) = {solve_links, solve_tethers};

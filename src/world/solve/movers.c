@@ -2,6 +2,7 @@
 #include "world/solve/movers.h"
 
 #include "base/drag.h"
+#include "base/memory.h"
 #include "world/state.h"
 
 #define MOVERS_WORTH_A_THREAD 2048
@@ -12,6 +13,21 @@ kd_vec3 kd_pin_velocity(const kd_particle *pin, float dt) {
     return pin->flags & KD_ARRIVED ? (kd_vec3){0} : pin->velocity;
 }
 
+typedef struct mover_start {
+    kd_place origin;
+    float inverse_mass, decay;
+    kd_vec3 velocity, kick;
+} mover_start;
+
+static inline void load_mover(const kd_step *step, uint32_t mover, mover_start start) {
+    step->origin[mover] = start.origin;
+    step->shift[mover] = (kd_vec4){.w = start.inverse_mass};
+    step->before[mover] = (kd_vec4){0};
+    step->velocity[mover] = (kd_vec4){start.velocity};
+    step->decay[mover] = (kd_vec4){{start.decay, start.decay, start.decay}};
+    step->kick[mover] = (kd_vec4){start.kick};
+}
+
 static void load_range(uint32_t begin, uint32_t end, void *context) {
     kd_world *world = context;
     const kd_settings *settings = &world->contents.settings;
@@ -20,9 +36,10 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
     kd_drag over_substep = kd_drag_over(drag, step->h);
     for (uint32_t mover = begin; mover < end; mover++) {
         const kd_particle *particle = kd_particle_at(world, world->roster.particle_of[mover]);
-        step->origin[mover] = particle->position;
         if (particle->flags & KD_PINNED) {
-            step->kick[mover].xyz = step->velocity[mover].xyz = kd_pin_velocity(particle, step->dt);
+            kd_vec3 velocity = kd_pin_velocity(particle, step->dt);
+            load_mover(step, mover,
+                       (mover_start){particle->position, .velocity = velocity, .kick = velocity});
             continue;
         }
         if (particle->drag != drag) {
@@ -32,26 +49,27 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
         float inverse_mass = 1 / particle->mass, decay = (float)over_substep.decay;
         kd_vec3 pull = v3_add_scaled(v3_add_scaled(settings->gravity, inverse_mass, particle->force), drag,
                                      settings->wind);
-        step->shift[mover].w = inverse_mass;
-        step->velocity[mover].xyz = particle->velocity;
-        step->decay[mover].xyz = (kd_vec3){decay, decay, decay};
-        step->kick[mover].xyz = v3_scale((float)over_substep.reach, pull);
+        load_mover(step, mover,
+                   (mover_start){particle->position, inverse_mass, decay, particle->velocity,
+                                 v3_scale((float)over_substep.reach, pull)});
     }
 }
 
 kd_status kd_load_movers(kd_world *world) {
     kd_step *step = &world->step;
-    uint32_t count = world->roster.count;
-    step->origin = KD_TAKE(&step->memory, kd_place, count + 1);
-    step->shift = KD_TAKE(&step->memory, kd_vec4, count + 1);
-    step->before = KD_TAKE(&step->memory, kd_vec4, count + 1);
-    step->velocity = KD_TAKE(&step->memory, kd_vec4, count + 1);
-    step->decay = KD_TAKE(&step->memory, kd_vec4, count + 1);
-    step->kick = KD_TAKE(&step->memory, kd_vec4, count + 1);
+    uint32_t count = world->roster.count, room = (uint32_t)kd_round_up(count + 1, KD_MOVERS_A_LINE);
+    step->origin = KD_TAKE_DIRTY(&step->memory, kd_place, room);
+    step->shift = KD_TAKE_DIRTY(&step->memory, kd_vec4, room);
+    step->before = KD_TAKE_DIRTY(&step->memory, kd_vec4, room);
+    step->velocity = KD_TAKE_DIRTY(&step->memory, kd_vec4, room);
+    step->decay = KD_TAKE_DIRTY(&step->memory, kd_vec4, room);
+    step->kick = KD_TAKE_DIRTY(&step->memory, kd_vec4, room);
     step->touching = KD_TAKE(&step->memory, bool, count + 1);
     if (step->memory.failed)
         return kd_out_of_memory();
     kd_share_work(world, count, MOVERS_WORTH_A_THREAD, load_range, world);
+    for (uint32_t spare = count; spare < room; spare++)
+        load_mover(step, spare, (mover_start){0});
     return KD_OK;
 }
 

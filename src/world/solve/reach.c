@@ -172,12 +172,25 @@ static kd_status list_crossings(const search *s, kd_reaches *reaches, kd_arena *
     return KD_OK;
 }
 
+// A mover's way stays in its pin's territory, so a stable sort by pin keeps each after its `via`. Whoever
+// follows the order then works on one web at a time.
+static void group_by_pin(kd_reaches *reaches, const uint32_t *settled, uint32_t *starts, uint32_t movers) {
+    for (uint32_t i = 0; i < reaches->count; i++)
+        starts[reaches->of[settled[i]].pin + 1]++;
+    for (uint32_t pin = 1; pin < movers; pin++)
+        starts[pin] += starts[pin - 1];
+    for (uint32_t i = 0; i < reaches->count; i++)
+        reaches->order[starts[reaches->of[settled[i]].pin]++] = settled[i];
+}
+
 kd_status kd_find_reaches(kd_world *world, kd_reaches *reaches) {
     uint32_t movers = world->roster.bound_count;
     *reaches = (kd_reaches){KD_TAKE(&world->plan.memory, kd_reach, movers),
                             KD_TAKE(&world->plan.memory, uint32_t, movers)};
     search s = {world, reaches->of, KD_TAKE(&world->step.memory, visit, movers),
                 KD_TAKE(&world->step.memory, uint64_t, world->plan.link_count + 1)};
+    uint32_t *settled = KD_TAKE(&world->step.memory, uint32_t, movers);
+    uint32_t *starts = KD_TAKE(&world->step.memory, uint32_t, movers + 1);
     if (world->plan.memory.failed || world->step.memory.failed)
         return kd_out_of_memory();
     start_from_pins(&s);
@@ -189,8 +202,9 @@ kd_status kd_find_reaches(kd_world *world, kd_reaches *reaches) {
         reach->in_web = look_around(&s, mover) >= 3 || s.reach[reach->via[0]].in_web;
         take_short_cut(&s, mover);
         s.visits[mover].settled = true;
-        reaches->order[reaches->count++] = mover;
+        settled[reaches->count++] = mover;
         offer_to_neighbours(&s, mover);
     }
+    group_by_pin(reaches, settled, starts, movers);
     return list_crossings(&s, reaches, &world->plan.memory);
 }

@@ -65,7 +65,7 @@ static void solve_tethers(kd_world *world, void *self) {
 }
 
 static void hand_on(kd_world *world, const tethers *all, uint32_t link, uint32_t via, float load) {
-    kd_link_at(world, link)->tension += load;
+    kd_tensions(world)[link] += load;
     if (all->reaches.of[via].pin != via)
         all->load[via] += load;
 }
