@@ -105,6 +105,7 @@ kd_status kd_integrator_set_state(kd_integrator *integrator, double time, const 
     kd_point_restart(&integrator->stepper, now, time);
     integrator->time_error = 0;
     integrator->last_h = 0;
+    integrator->is_vetted = false;
     kd_watches_restart(integrator);
     return KD_OK;
 }
@@ -132,6 +133,7 @@ kd_status kd_integrator_step(kd_integrator *integrator, double until) {
         return KD_OK;
     integrator->stats.stop_event = integrator->stats.failed_coordinate = -1;
     integrator->last_h = 0;
+    integrator->is_vetted = false;
     bool adaptive = integrator->stepper.scheme->info.adaptive;
     KD_TRY(adaptive ? kd_adaptive_step(integrator, until) : kd_fixed_step(integrator, until));
 

@@ -20,6 +20,7 @@ struct kd_integrator {
     double last_h;                  // of the step from `before`; 0 if there is none to sample
     kd_integrator_stats stats;
     uint64_t sample_evaluations; // a tally of the calls of the force that samples made
+    bool is_vetted; // kd_gravity_step has looked for encounters up to the present; any other move clears it
 
     // Adaptive methods.
     double tolerance, max_dt;

@@ -116,6 +116,7 @@ kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, si
     integrator->now->has_force = saved.has_force != 0;
     integrator->time_error = saved.time_error;
     integrator->last_h = 0;
+    integrator->is_vetted = false;
     integrator->stepper.evaluations = saved.evaluations;
     integrator->stats = (kd_integrator_stats){.steps = saved.steps,
                                               .rejected_steps = saved.rejected_steps,

@@ -238,8 +238,9 @@ kd_status kd_gravity_step(kd_gravity *gravity, kd_integrator *integrator, double
     KD_REQUIRE(!isnan(until), "until must be a number");
     all->stats.encounter_count = 0;
     all->stats.stopped = false;
-    if (all->unsettled)
+    if (all->unsettled || !integrator->is_vetted)
         KD_TRY(settle(gravity, integrator));
+    integrator->is_vetted = true;
     double began = kd_integrator_state(integrator).time;
     if (all->stats.encounter_count > 0 || began == until)
         return KD_OK;
@@ -249,5 +250,6 @@ kd_status kd_gravity_step(kd_gravity *gravity, kd_integrator *integrator, double
     integrator->sample_evaluations = 0;
     kd_status status = follow_step(gravity, integrator, began);
     integrator->stepper.evaluations += integrator->sample_evaluations;
+    integrator->is_vetted = !status;
     return status;
 }
