@@ -14,7 +14,8 @@ typedef struct place {
 typedef struct problem {
     char source[512]; // a copy, so a problem outlives the document
     int line, column;
-    char message[768]; // "what is wrong; what to do"
+    char message[768];  // "what is wrong; what to do"
+    bool out_of_memory; // a run failed for want of it, which says nothing about the scene
 } problem;
 
 #ifdef __GNUC__

@@ -83,8 +83,11 @@ bool framed_is_present(const framed *run, double time) {
 }
 
 bool framed_check(kd_status status, double time, problem *out) {
-    return !status ||
-           complain(out, NOWHERE, "the run failed at t = %.10g: %s", time, kd_status_message(status));
+    if (!status)
+        return true;
+    complain(out, NOWHERE, "the run failed at t = %.10g: %s", time, kd_status_message(status));
+    out->out_of_memory = kd_status_code(status) == KD_CODE_OUT_OF_MEMORY;
+    return false;
 }
 
 bool framed_advance(void *self, double time, uint64_t max_steps, problem *out) {

@@ -22,6 +22,12 @@ TEST(limits_under_damping_are_the_known_ones) {
     EXPECT_NEAR(stability_growth(KD_EXPLICIT_EULER, (stiffness){3}, 0.1), sqrt(1.09), 1e-14);
 }
 
+TEST(every_fixed_step_method_can_tell) {
+    for (kd_method method = 0; kd_method_describe(method); method++)
+        if (!kd_method_describe(method)->adaptive && !kd_method_describe(method)->needs_gravity)
+            EXPECT_NEAR(stability_growth(method, (stiffness){1}, 1e-3), 1, 1e-6);
+}
+
 // Unit springs between fixed walls, each mass with a drag of 3.
 static void chain(const kd_state *state, double *acceleration, void *user) {
     (void)user;

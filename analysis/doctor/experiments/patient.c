@@ -79,6 +79,8 @@ static bool drive(const patient *subject, simulation *sim, const experiment *pla
         if (turn % stride == 0 && !monitor_report(watch, done, out))
             return false;
     }
+    if (result->end == RUN_FAILED && result->failure.out_of_memory)
+        return complain(out, NOWHERE, "out of memory");
     simulation_progress *last = &result->progress;
     last->stopped_rows[0] = last->stopped_rows[1] = NULL;
     last->close_approach.bodies[0] = last->close_approach.bodies[1] = NULL;

@@ -16,6 +16,24 @@ static double spectral_radius(const double x[2], const double v[2]) {
     return discriminant < 0 ? sqrt(determinant) : fabs(mean) + sqrt(discriminant);
 }
 
+// The integrator lives on the stack, since a want of memory would pass for "cannot tell".
+typedef struct scratch {
+    size_t used;
+    unsigned char bytes[8192];
+} scratch;
+
+static void *take(size_t size, void *user) {
+    scratch *room = user;
+    if (size > sizeof room->bytes - room->used)
+        return NULL;
+    room->used += size;
+    return room->bytes + room->used - size;
+}
+
+static void leave(void *memory, void *user) {
+    (void)memory, (void)user;
+}
+
 double stability_growth(kd_method method, stiffness of, double dt) {
     stiffness per_step = {of.frequency * dt, of.damping * dt};
     kd_integrator_def def = kd_integrator_default();
@@ -27,6 +45,7 @@ double stability_growth(kd_method method, stiffness of, double dt) {
     def.velocity = (const double[]){0, 1};
     def.method = method;
     def.dt = 1;
+    def.host.allocator = (kd_allocator){take, leave, &(scratch){0}};
     kd_integrator *integrator;
     if (kd_method_describe(method)->adaptive || kd_integrator_create(&def, &integrator))
         return NAN;
