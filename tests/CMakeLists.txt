@@ -59,6 +59,14 @@ if(TARGET kickdrift_cli)
   add_area(doctor kickdrift_cli_parts)
   add_area(cli kickdrift_cli_parts test_program)
   add_subdirectory(fixtures)
+
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux) # see faults/famine.h
+    add_library(test_wrapping INTERFACE)
+    foreach(function malloc calloc realloc free arena_take arena_copy_text arena_format pthread_create)
+      target_link_options(test_wrapping INTERFACE LINKER:--wrap=${function})
+    endforeach()
+    add_area(faults kickdrift_cli_parts test_wrapping)
+  endif()
 endif()
 
 # The manual's code is built as a user's would be, so not in the sanitizers' builds, which have no examples.

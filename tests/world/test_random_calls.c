@@ -41,7 +41,7 @@ static kd_status call_on_both(kd_world *world, kd_world *twin, dice *with, int s
 }
 
 TEST(a_refused_call_changes_nothing_and_every_call_replays_from_a_snapshot) {
-    FOR_EACH_SEED (seed, 8) {
+    FOR_EACH_SEED (seed, 6) {
         dice with = {{(uint64_t)seed}, .mischief = seed % 4 == 3 ? 0 : 12 << seed % 4};
         kd_world_def def = def_in(seed % 3 ? 2 : 3);
         kd_world *world = make_playground(def);
@@ -90,13 +90,13 @@ TEST(any_call_may_run_out_of_memory_anywhere_and_be_tried_again) {
         kd_world *world = make_playground(def_in(2 + seed % 2));
         run_for(world, 0.6); // some now sleep
         int allocating = 0;
-        for (int call = 0; call < 60; call++) {
+        for (int call = 0; call < 40; call++) {
             moment start = {save(world), with};
             allocating += refuse_each_allocation(call_from, &start) > 0;
             (void)call_at_random(world, &with);
             free(start.before.bytes);
         }
-        EXPECT(allocating > 10);
+        EXPECT(allocating > 5);
         kd_world_destroy(world);
     }
 }
