@@ -42,6 +42,10 @@ function(kickdrift_internal_target target)
   target_compile_definitions(${target} PRIVATE KD_WIDEST_BITS=${widest})
   target_include_directories(${target} PRIVATE
     ${kickdrift_SOURCE_DIR}/include ${kickdrift_SOURCE_DIR}/src ${kickdrift_SOURCE_DIR})
+  if(KICKDRIFT_HAS_256 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # Under -march=native, gcc 12 fuses a loop of complex products in spite of -ffp-contract=off.
+    target_compile_options(${target} PRIVATE -mno-fma -mno-fma4 -mno-avx512f)
+  endif()
 endfunction()
 
 # Compiles *.wide.c files once for each vector width, as the object libraries that `result` then lists.

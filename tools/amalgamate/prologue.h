@@ -31,8 +31,8 @@
 #pragma GCC diagnostic ignored "-Wunused-function" // the inline functions of what were headers
 #endif
 
-// As cmake/options.cmake chooses.
-#if defined(__GNUC__) && defined(__x86_64__)
+// On Windows, gcc spills 32-byte vectors to a stack that it aligns to only 16, and no pragma mends that.
+#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define KD_WIDEST_BITS 256
 #include <immintrin.h> // before any target pragma
 #elif (defined(__GNUC__) || defined(__clang__)) &&                                                           \
