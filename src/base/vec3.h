@@ -15,6 +15,15 @@ static inline float kd_maxf(float a, float b) {
     return a > b ? a : b;
 }
 
+// Of 0 and -0, fmin and fmax may give either, and do differ between platforms.
+static inline double kd_min(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double kd_max(double a, double b) {
+    return a > b ? a : b;
+}
+
 static inline float kd_clampf(float value, float low, float high) {
     return kd_minf(kd_maxf(value, low), high);
 }

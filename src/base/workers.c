@@ -1,4 +1,5 @@
 #include "base/workers.h"
+#include "base/float_mode.h"
 
 #include "base/pool.h"
 #include "base/status.h"
@@ -27,11 +28,25 @@ void kd_workers_stop(kd_workers *workers) {
     *workers = (kd_workers){0};
 }
 
+typedef struct parallel_loop {
+    kd_task_fn *task;
+    void *context;
+} parallel_loop;
+
+// Each thread has a mode of its own, and those of a host's job system may have any.
+static void run_in_default_mode(int index, void *context) {
+    const parallel_loop *loop = context;
+    kd_float_mode mode = kd_float_mode_suspend();
+    loop->task(index, loop->context);
+    kd_float_mode_resume(mode);
+}
+
 void kd_workers_run(const kd_workers *workers, kd_task_fn *task, int count, void *context) {
+    parallel_loop loop = {task, context};
     if (workers->threads > 1 && count > 1) {
-        workers->jobs.parallel_for(task, count, context, workers->jobs.user);
+        workers->jobs.parallel_for(run_in_default_mode, count, &loop, workers->jobs.user);
         return;
     }
     for (int i = 0; i < count; i++)
-        task(i, context);
+        run_in_default_mode(i, &loop);
 }

@@ -1,6 +1,7 @@
 // The public face of an emitter: its memory, its controls, and the cutting of a step into substeps.
 #include "emitter/emitter.h"
 
+#include "base/float_mode.h"
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/status.h"
@@ -105,6 +106,7 @@ kd_status kd_emitter_step(kd_emitter *emitter, double dt) {
     KD_REQUIRE(emitter->time.high + dt <= KD_EMITTER_LIMIT, "dt would take the emitter past 1e9 seconds");
     if (dt == 0)
         return KD_OK;
+    kd_float_mode mode = kd_float_mode_suspend();
     set_off(emitter, dt);
     kd_twofold sum = kd_exact_sum(emitter->time.high, dt);
     emitter->time = kd_exact_sum(sum.high, sum.low + emitter->time.low);
@@ -112,6 +114,7 @@ kd_status kd_emitter_step(kd_emitter *emitter, double dt) {
         step_in_substeps(emitter, emitter->time.high, dt);
     else
         kd_emitter_substep(emitter, emitter->time.high, dt);
+    kd_float_mode_resume(mode);
     return report_losses(emitter);
 }
 

@@ -1,6 +1,7 @@
 // The life of an integrator, and the public calls that move and read it.
 #include "integrate/integrator.h"
 
+#include "base/float_mode.h"
 #include "base/host.h"
 #include "base/memory.h"
 #include "base/status.h"
@@ -126,8 +127,7 @@ void kd_note_close_approach(kd_integrator *integrator) {
                                 {(size_t)carry[KD_MAP_APPROACH_BODY], (size_t)carry[KD_MAP_APPROACH_OTHER]}};
 }
 
-kd_status kd_integrator_step(kd_integrator *integrator, double until) {
-    KD_REQUIRE(integrator, "integrator must not be NULL");
+static kd_status step_toward(kd_integrator *integrator, double until) {
     KD_REQUIRE(!isnan(until), "until must be a number");
     if (until == integrator->now->time)
         return KD_OK;
@@ -148,14 +148,25 @@ kd_status kd_integrator_step(kd_integrator *integrator, double until) {
     return KD_OK;
 }
 
+kd_status kd_integrator_step(kd_integrator *integrator, double until) {
+    KD_REQUIRE(integrator, "integrator must not be NULL");
+    kd_float_mode mode = kd_float_mode_suspend();
+    kd_status status = step_toward(integrator, until);
+    kd_float_mode_resume(mode);
+    return status;
+}
+
 kd_status kd_integrator_advance(kd_integrator *integrator, double until) {
     KD_REQUIRE(integrator, "integrator must not be NULL");
     KD_REQUIRE(!isinf(until) || integrator->watch_count > 0,
                "until must be finite, unless an event can stop the run");
+    kd_float_mode mode = kd_float_mode_suspend();
+    kd_status status;
     do
-        KD_TRY(kd_integrator_step(integrator, until));
-    while (integrator->now->time != until && integrator->stats.stop_event < 0);
-    return KD_OK;
+        status = step_toward(integrator, until);
+    while (!status && integrator->now->time != until && integrator->stats.stop_event < 0);
+    kd_float_mode_resume(mode);
+    return status;
 }
 
 kd_state kd_integrator_state(const kd_integrator *integrator) {

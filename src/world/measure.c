@@ -1,4 +1,5 @@
 // Numbers that sum up a world.
+#include "base/float_mode.h"
 #include "base/hash.h"
 #include "world/rigid/body.h"
 #include "world/solve/compliance.h"
@@ -45,6 +46,7 @@ static double link_energy(const kd_world *world, const kd_link *link) {
 double kd_world_energy(const kd_world *world) {
     if (!world)
         return 0;
+    kd_float_mode mode = kd_float_mode_suspend();
     kd_vec3 gravity = world->contents.settings.gravity;
     double energy = 0;
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
@@ -62,6 +64,7 @@ double kd_world_energy(const kd_world *world) {
         if (kd_kind_types[kind] && kd_kind_types[kind]->energy)
             KD_FOR_EACH (index, &world->contents.tables[kind])
                 energy += kd_kind_types[kind]->energy(world, index);
+    kd_float_mode_resume(mode);
     return energy;
 }
 
@@ -69,6 +72,7 @@ uint64_t kd_world_hash(const kd_world *world) {
     uint64_t hash = KD_HASH_START;
     if (!world)
         return hash;
+    kd_float_mode mode = kd_float_mode_suspend();
     KD_FOR_EACH (index, KD_TABLE(world, PARTICLE)) {
         const kd_particle *p = kd_particle_at(world, index);
         const double numbers[] = {p->position.x, p->position.y, p->position.z,
@@ -78,5 +82,6 @@ uint64_t kd_world_hash(const kd_world *world) {
     KD_FOR_EACH (index, KD_TABLE(world, BODY))
         hash = kd_hash_doubles(
             hash, (double[]){kd_body_at(world, index)->angle, kd_body_at(world, index)->spin}, 2);
+    kd_float_mode_resume(mode);
     return hash;
 }

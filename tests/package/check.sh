@@ -39,7 +39,7 @@ if [ "$(uname)" = Linux ]; then
     nm -D --defined-only "$libdir/libkickdrift.so" | awk '{print $3}' | sort | diff declared -
     test -z "$(nm -g --defined-only "$libdir/libkickdrift.a" | awk 'NF == 3 && $3 !~ /^kd_/')"
     # These differ from one C library to the next.
-    test -z "$(nm -u "$libdir/libkickdrift.a" | grep -Ew '(exp|expm1|log|log1p|pow|cbrt|hypot|sincos|a?(sin|cos|tan)h?|atan2)f?')"
+    test -z "$(nm -u "$libdir/libkickdrift.a" | grep -Ew '(exp|expm1|log|log1p|pow|cbrt|hypot|fmin|fmax|sincos|a?(sin|cos|tan)h?|atan2)f?')"
 fi
 
 if [ -e "$2/kickdrift" ]; then

@@ -46,7 +46,7 @@ kd_status kd_outline_tidy(kd_vec3 *vertices, uint32_t *count) {
         kd_vec3 spoke = v3_sub(vertices[i], vertices[0]);
         area += turn;
         swept += fabs(turn);
-        square = fmax(square, v3_dot(spoke, spoke));
+        square = kd_max(square, v3_dot(spoke, spoke));
     }
     KD_REQUIRE(swept > KD_ROUNDING * square, "the polygon has no area: its vertices lie on one line");
     KD_REQUIRE(!meets_itself(vertices, corners), "the polygon crosses or touches itself");

@@ -208,6 +208,6 @@ bool kd_sphere_impact(const kd_part *part, kd_vec3 from, kd_vec3 travel, float r
         if (closing <= 0 || time == 1 ||
             clearance > (1 - time) * closing + 2 * (rounding + KD_ROUNDING * length))
             return false;
-        time = fmin(time + clearance / (closing + 2.0 * KD_ROUNDING * length), 1);
+        time = kd_min(time + clearance / (closing + 2.0 * KD_ROUNDING * length), 1);
     }
 }

@@ -56,7 +56,7 @@ static void add_sector(kd_moments *sum, point at, double radius, point from, poi
 static void add_corner(kd_moments *sum, point at, double radius, edge in, edge out, bool is_cap) {
     double sine = cross(in.normal, out.normal), cosine = dot(in.normal, out.normal);
     // A kite that is longer than its edges would take off too much, so a sector stands in for it.
-    if (is_cap || sine >= 0 || -sine * radius >= (1 + cosine) * fmin(in.length, out.length)) {
+    if (is_cap || sine >= 0 || -sine * radius >= (1 + cosine) * kd_min(in.length, out.length)) {
         add_sector(sum, at, radius, in.normal, out.normal, is_cap ? KD_PI : kd_atan2(sine, cosine));
         return;
     }

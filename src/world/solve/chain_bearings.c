@@ -71,7 +71,7 @@ static kd_bearing make_bearing(const kd_world *world, const kd_chain_node *node,
         .least_distance = at.distance < -slop ? at.distance : DEPTH_KEPT * kd_minf(at.distance, 0),
         .give = GIVE * (step->shift[a].w + step->shift[b].w),
         .friction = friction,
-        .slide = step->h * fmax(v3_length(sliding), CREEP * world->contents.settings.units_per_meter),
+        .slide = step->h * kd_max(v3_length(sliding), CREEP * world->contents.settings.units_per_meter),
         .grip = friction * on.borne,
         .active = on.borne > 0 || (step->substep == 0 && at.distance < slop / 16)};
     kd_vec3 travel = v3_lerp(free_travel(step, a), free_travel(step, b), along);
@@ -290,7 +290,7 @@ static double measure_again(const kd_world *world, const kd_chain_node *node, kd
 }
 
 static bool review_grip(kd_bearing *bearing, kd_at_ends shift) {
-    double grip = bearing->friction * fmax(bearing->axes[0].force, 0), square = 0;
+    double grip = bearing->friction * kd_max(bearing->axes[0].force, 0), square = 0;
     for (int i = 1; i < axes_in_use(bearing); i++)
         square += value_after(bearing, i, shift) * value_after(bearing, i, shift);
     double used = bearing->grip > 0 ? sqrt(square) / bearing->slide : 1; // the share of the limit
@@ -333,7 +333,7 @@ static void tell_brush(const kd_bearing *bearing) {
     for (int i = 0; i < axes_in_use(bearing); i++)
         push = dv_add(true, push, bearing->axes[i].force, bearing->axes[i].direction);
     bearing->brush->load = v2_of(dv_round(push));
-    bearing->brush->borne = (float)fmax(bearing->axes[0].force, 0);
+    bearing->brush->borne = (float)kd_max(bearing->axes[0].force, 0);
 }
 
 void kd_report_bearings(kd_world *world, const kd_chain_node *node) {

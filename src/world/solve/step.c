@@ -1,4 +1,5 @@
 // One step of the world, from start to end.
+#include "base/float_mode.h"
 #include "base/memory.h"
 #include "world/collide/collider.h"
 #include "world/state.h"
@@ -135,11 +136,13 @@ kd_status kd_world_step(kd_world *world, double dt) {
     KD_REQUIRE(world, "world must not be NULL");
     KD_REQUIRE(dt == 0 || (dt >= 1e-9 && dt <= 1000), "dt must be 0, or from 1e-9 to 1000");
     world->step.events.count = 0;
+    kd_float_mode mode = kd_float_mode_suspend();
     kd_status status = dt > 0 ? take_step(world, dt) : KD_OK;
     if (status) {
         kd_undo_waking(world);
         kd_world_reindex(world);
     }
+    kd_float_mode_resume(mode);
     return status;
 }
 
