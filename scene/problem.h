@@ -18,7 +18,9 @@ typedef struct problem {
     bool out_of_memory; // a run failed for want of it, which says nothing about the scene
 } problem;
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) // where "printf" means Microsoft's old one
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define PRINTF_LIKE(format_index)

@@ -1,4 +1,4 @@
-# libkickdrift, static and shared, from one set of objects.
+# libkickdrift, static and shared.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 file(GLOB_RECURSE wide_sources CONFIGURE_DEPENDS *.wide.c)
@@ -13,7 +13,6 @@ set(objects)
 foreach(target kickdrift_objects ${wide_targets})
   set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden
     POSITION_INDEPENDENT_CODE ${has_shared})
-  target_compile_definitions(${target} PRIVATE KD_BUILDING_LIBRARY)
   if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   endif()
@@ -27,7 +26,7 @@ endif()
 function(add_flavour flavour)
   string(TOUPPER ${flavour} type)
   set(target kickdrift_${flavour})
-  add_library(${target} ${type} ${objects})
+  add_library(${target} ${type} ${ARGN})
   add_library(kickdrift::${flavour} ALIAS ${target})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME kickdrift EXPORT_NAME ${flavour}
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
@@ -38,10 +37,16 @@ function(add_flavour flavour)
   endif()
 endfunction()
 
-add_flavour(static)
-if(has_shared)
-  add_flavour(shared)
+add_flavour(static ${objects})
+if(has_shared AND WIN32)
+  # A DLL's objects are its own, or whatever links the static library would export kickdrift's functions too.
+  list(REMOVE_ITEM objects $<TARGET_OBJECTS:kickdrift_objects>)
+  add_flavour(shared ${sources} ${objects})
+  kickdrift_internal_target(kickdrift_shared)
+  target_compile_definitions(kickdrift_shared PRIVATE KD_BUILDING_DLL)
   set_target_properties(kickdrift_shared PROPERTIES ARCHIVE_OUTPUT_NAME kickdrift_import)
+elseif(has_shared)
+  add_flavour(shared ${objects})
 endif()
 
 add_library(kickdrift INTERFACE)

@@ -11,7 +11,7 @@
 #define KD_VERSION_MINOR 1
 #define KD_VERSION_PATCH 0
 
-#if defined(_WIN32) && defined(KD_BUILDING_LIBRARY)
+#if defined(_WIN32) && defined(KD_BUILDING_DLL)
 #define KD_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define KD_API __attribute__((visibility("default")))
