@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
 
 .PHONY: all run library test asan tsan bench wasm page playground package test-web reference \
-	amalgamation dist fixtures install clean
+	amalgamation dist fixtures platforms windows install clean
 
 all: ## build/kickdrift, the libraries and the examples
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
@@ -64,6 +64,15 @@ fixtures: ## what this version stores, in tests/fixtures/VERSION/; once, for a r
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev check
 	@tools/need-npm
 	@tests/fixtures/write
+
+platforms: ## the same bits from other compilers, flags and processors; BUILDS="name ..." chooses
+	@tools/need $(WEB_TOOLS) pkg-config libyaml-dev libcgif-dev gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
+	@command -v node >/dev/null || tools/need nodejs
+	@tests/platforms/compare $(or $(BUILDS),clang-O0 wasm aarch64)
+
+windows: ## the same bits from mingw, under Wine
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev gcc-mingw-w64-x86-64-win32 wine wine64
+	@tests/platforms/compare windows
 
 install: all
 	cmake --install build --prefix "$(PREFIX)"

@@ -47,7 +47,6 @@ add_area(world)
 if(KICKDRIFT_EXAMPLES)
   add_area(examples platformer_game)
 endif()
-add_subdirectory(platforms)
 
 if(TARGET kickdrift_cli)
   add_library(test_program INTERFACE)

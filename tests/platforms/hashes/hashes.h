@@ -38,6 +38,7 @@ void hash_integrators(void);
 void hash_gravity(void);
 void hash_worlds(void);
 
+void build_drift(kd_world *world);
 void build_toys(kd_world *world);
 void build_machines(kd_world *world);
 void build_drapes(kd_world *world);

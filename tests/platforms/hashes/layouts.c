@@ -176,6 +176,19 @@ void build_machines(kd_world *world) {
     MUST(kd_world_attach(world, end, add_body(world, 0, (kd_vec3){-4.25f, 3})));
 }
 
+// A drift so slow that a substep's worth is subnormal, which a program may have set to flush to zero.
+// It is out of the way of the queries, which run in the caller's mode.
+void build_drift(kd_world *world) {
+    add_ground(world);
+    add_ball(world, (kd_vec3){5, 1});
+    kd_particle_def def = kd_particle_default();
+    for (int i = 0; i < 4200; i++) {
+        def.position = (kd_vec3){(float)i, 100};
+        def.velocity.z = i % 2 ? 4e-36f : 5e-36f;
+        MUST(kd_world_add_particle(world, &def, NULL));
+    }
+}
+
 void build_drapes(kd_world *world) {
     add_ground(world);
     add_cloth(world, (kd_vec3){0, 0.075f}, 66, INFINITY);

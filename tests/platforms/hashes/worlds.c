@@ -129,6 +129,7 @@ static void hash_world(const char *name, int dimensions, void (*build)(kd_world 
 }
 
 void hash_worlds(void) {
+    hash_world("drift", 3, build_drift, 4);
     hash_world("toys", 2, build_toys, 120);
     hash_world("toys", 3, build_toys, 120);
     hash_world("machines", 2, build_machines, 120);
