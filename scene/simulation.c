@@ -176,7 +176,11 @@ bool simulation_sample(simulation *sim, double time, frame *sampled, problem *ou
 
 bool simulation_draw(simulation *sim, figure_list *drawn) {
     *drawn = (figure_list){0};
-    return !sim->info.has_figures || sim->kind->draw(sim->state, drawn);
+    bool done = !sim->info.has_figures || sim->kind->draw(sim->state, drawn);
+    static const kd_figure none; // so that the end of an empty list can be reckoned
+    if (!drawn->figures)
+        drawn->figures = &none;
+    return done;
 }
 
 bool simulation_inspect(simulation *sim, inspection *seen) {

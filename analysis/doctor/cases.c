@@ -6,9 +6,9 @@
 
 void sketch_between(const sample_list *rows, double from, double to, sketch *out) {
     envelope curve = {.span = to - from};
-    for (const log_sample *row = rows->items; row < rows->items + rows->count; row++)
-        if (row->time >= from && row->time <= to)
-            envelope_add(&curve, row->time - from, row->position);
+    for (size_t i = 0; i < rows->count; i++)
+        if (rows->items[i].time >= from && rows->items[i].time <= to)
+            envelope_add(&curve, rows->items[i].time - from, rows->items[i].position);
     out->count = envelope_points(&curve, out->points);
     for (size_t i = 0; i < out->count; i++)
         out->points[i].x += from;

@@ -5,9 +5,10 @@
 
 double samples_range(const sample_list *rows) {
     double low = INFINITY, high = -INFINITY;
-    for (const log_sample *row = rows->items; row < rows->items + rows->count; row++) {
-        low = row->position < low ? row->position : low;
-        high = row->position > high ? row->position : high;
+    for (size_t i = 0; i < rows->count; i++) {
+        double position = rows->items[i].position;
+        low = position < low ? position : low;
+        high = position > high ? position : high;
     }
     return rows->count > 0 ? high - low : 0;
 }

@@ -29,7 +29,7 @@ static inline curve_point point_at(const sample_list *rows, size_t index) {
 
 // The rows from `first` up to `end`, not copied.
 static inline sample_list samples_between(const sample_list *rows, size_t first, size_t end) {
-    return (sample_list){.items = rows->items + first, .count = end - first};
+    return (sample_list){.items = rows->items ? rows->items + first : NULL, .count = end - first};
 }
 
 // From the lowest position to the highest.

@@ -185,6 +185,15 @@ TEST(things_past_the_limit_are_noted_and_still_searched_for_nan) {
            notes(seen, "the first 3072 things"));
 }
 
+TEST(an_axis_that_is_never_finite_explodes) {
+    static const log_coordinate axes[] = {{"x", .point = 1}, {"y", .point = 1}};
+    motion_log *log = motion_log_create("test.csv", axes, 2);
+    for (int n = 0; n < 100; n++)
+        EXPECT(motion_log_add(log, &(log_row){.time = n * FRAME, .name = "", .position = (double[]){n, NAN}},
+                              &(problem){0}));
+    EXPECT(strcmp(only(examined(log), FAULT_EXPLODES)->subject, "y") == 0);
+}
+
 TEST(a_name_that_is_used_again_has_not_teleported) {
     motion_log *log = open_log();
     for (int n = 0; n < 300; n++) {
