@@ -91,6 +91,15 @@ static bool is_possible(const scalars *saved, const kd_integrator *integrator) {
            saved->stop_event >= -1 && saved->stop_event < (int64_t)integrator->watch_count;
 }
 
+// Positions, velocities and the rounding errors of each. The force may be anything, as after a failed step.
+static bool motion_is_finite(const kd_stepper *stepper, kd_reader in) {
+    double value;
+    for (size_t i = 0; i < 4 * stepper->count; i++)
+        if (!kd_get(&in, &value, sizeof value) || !isfinite(value))
+            return false;
+    return true;
+}
+
 // A map's carry holds indices, which must not lead outside its arrays. It follows five arrays.
 static bool map_accepts(const kd_stepper *stepper, const kd_reader *in) {
     const unsigned char *arrays = in->bytes;
@@ -107,7 +116,7 @@ kd_status kd_integrator_restore(kd_integrator *integrator, const void *bytes, si
     KD_REQUIRE(memcmp(&found, &own, sizeof own) == 0,
                "the snapshot must be of an integrator with the same method, count and event_count");
     if (!is_whole || size != kd_integrator_snapshot_size(integrator) || !is_possible(&saved, integrator) ||
-        !map_accepts(&integrator->stepper, &in))
+        !motion_is_finite(&integrator->stepper, in) || !map_accepts(&integrator->stepper, &in))
         KD_FAIL(KD_CODE_DAMAGED, "the snapshot is damaged: no integrator could be in its state");
 
     get_arrays(&in, integrator);

@@ -1,5 +1,6 @@
 // A restored integrator goes on as the saved one would have.
 #include "base/bytes.h"
+#include "integrate/map.h"
 #include "tests/integrate/systems.h"
 
 typedef struct saved {
@@ -92,4 +93,26 @@ TEST(a_bad_snapshot_changes_nothing) {
     EXPECT(same_bits(before.bytes, after.bytes, before.size));
     kd_integrator_destroy(integrator);
     kd_integrator_destroy(other);
+}
+
+#define MOTION_AT (sizeof(kd_snapshot_header) + 13 * sizeof(double))
+
+// The number is counted from the first position.
+static void expect_refused_with(kd_integrator *integrator, size_t number, double value) {
+    saved bad = save(integrator);
+    memcpy(bad.bytes + MOTION_AT + number * sizeof value, &value, sizeof value);
+    kd_put_checksum(&(kd_writer){bad.bytes, bad.size - sizeof(uint64_t)});
+    EXPECT_FAILURE(kd_integrator_restore(integrator, bad.bytes, bad.size), KD_CODE_DAMAGED, "no integrator");
+}
+
+TEST(a_snapshot_whose_motion_is_not_finite_is_refused) {
+    FOR_EACH_METHOD (method) {
+        kd_integrator *integrator = start(kepler_def(method, 0.03));
+        size_t count = kd_integrator_state(integrator).count;
+        for (size_t i = 0; i < 4 * count; i++)
+            expect_refused_with(integrator, i, i % 2 ? NAN : INFINITY);
+        if (method == KD_WISDOM_HOLMAN) // or its own coordinates, which may be anything, would replace them
+            expect_refused_with(integrator, 5 * count + KD_MAP_UNREAD, 1);
+        kd_integrator_destroy(integrator);
+    }
 }

@@ -96,6 +96,10 @@ void kd_holman_note_approach(kd_point *point, double time, size_t offset, size_t
 }
 
 static bool accepts(const kd_map *map, const unsigned char *carry) {
+    double unread; // saving reads the point, and so the motion that was checked is the true one
+    memcpy(&unread, carry + KD_MAP_UNREAD * sizeof unread, sizeof unread);
+    if (unread != 0)
+        return false;
     size_t bodies = map->count / 3;
     for (size_t i = KD_MAP_APPROACH_BODY; i < KD_MAP_HEADER + bodies; i++) {
         double body;
