@@ -1,6 +1,7 @@
 # Shortcuts for the presets of CMakePresets.json. Each installs the Debian packages that it lacks.
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+FUZZ_SECONDS ?= 4
 PREFIX ?= /usr/local
 COMPILER = build-essential cmake
 WEB_TOOLS = $(COMPILER) clang lld wasi-libc libclang-rt-dev-wasm32
@@ -8,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 
 build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
 
-.PHONY: all run library test asan tsan bench wasm page playground package test-web reference \
+.PHONY: all run library test asan tsan fuzz bench wasm page playground package test-web reference \
 	amalgamation dist fixtures platforms windows install clean
 
 all: ## build/kickdrift, the libraries and the examples
@@ -26,6 +27,11 @@ test asan tsan: ## the tests: plain, under ASan and UBSan, under TSan
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev check libcmark-dev
 	@$(call build_preset,$@)
 	@ctest --preset $@ -j $(JOBS)
+
+fuzz: ## each reader under libFuzzer for FUZZ_SECONDS; ONLY="name ..." chooses
+	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev clang libclang-rt-dev
+	@$(call build_preset,fuzz)
+	@tests/fuzz/run $(FUZZ_SECONDS) $(JOBS) $(ONLY)
 
 bench: ## against the peers; ONLY="name ..." chooses
 	@tools/need $(COMPILER) pkg-config libyaml-dev libcgif-dev
