@@ -195,5 +195,9 @@ bool integrated_load(void *self, kd_reader *from, problem *out) {
     if (!kind_get(from, &finished, sizeof finished, out))
         return false;
     run->finished = finished != 0;
-    return kind_check_loaded(kd_integrator_restore(run->integrator, from->bytes, from->left), out);
+    if (!kind_check_loaded(kd_integrator_restore(run->integrator, from->bytes, from->left), out))
+        return false;
+    double time = kd_integrator_time(run->integrator);
+    return (time >= 0 && time <= run->duration) ||
+           complain(out, NOWHERE, "the saved state lies outside the run");
 }

@@ -58,3 +58,23 @@ TEST(collisions_and_escapes_survive_with_every_method) {
             expect_relay_matches(text);
         }
 }
+
+TEST(a_saved_time_outside_the_run_is_refused) {
+    static const double times[] = {-1, 2.5, 1e300};
+    enum {
+        SNAPSHOT_AT = 2 * sizeof(uint64_t),
+        TIME_AT = sizeof(kd_snapshot_header) + 9 * sizeof(uint64_t)
+    };
+    for (size_t i = 0; i < KD_COUNT_OF(times); i++) {
+        running run = start_text(ENCOUNTERS, &(simulation_options){.fps = 60});
+        unsigned char bytes[2048];
+        kd_writer to = {bytes};
+        simulation_save(run.sim, &to);
+        memcpy(bytes + SNAPSHOT_AT + TIME_AT, &times[i], sizeof(double));
+        kd_put_checksum(&(kd_writer){bytes + SNAPSHOT_AT, to.size - SNAPSHOT_AT - sizeof(uint64_t)});
+        problem trouble;
+        EXPECT(!simulation_load(run.sim, (kd_reader){bytes, to.size}, &trouble));
+        EXPECT_THAT(strstr(trouble.message, "outside the run"), "%s", trouble.message);
+        stop_running(run);
+    }
+}
