@@ -166,6 +166,22 @@ TEST(altered_bytes_with_a_mended_checksum_are_refused_or_harmless) {
     }
 }
 
+TEST(an_overlap_may_be_deeper_than_any_number_that_can_be_given) {
+    kd_world *world = make_world(def_in(2));
+    kd_particle_def giant = kd_particle_default();
+    giant.radius = 1e9f;
+    for (int i = 0; i < 2; i++) {
+        giant.position.x = (float)i;
+        EXPECT_OK(kd_world_add_particle(world, &giant, NULL));
+    }
+    run_for(world, DT);
+    saved deep = save(world);
+    EXPECT(kd_world_get_stats(world).contacts == 1);
+    EXPECT_OK(kd_world_restore(world, deep.bytes, deep.size));
+    free(deep.bytes);
+    kd_world_destroy(world);
+}
+
 TEST(a_link_between_a_sleeper_and_a_waker_is_refused) {
     kd_world *world = make_world(def_in(2));
     kd_id a = add_particle(world, (kd_vec3){0}, 1), b = add_particle(world, (kd_vec3){1}, 1);

@@ -190,7 +190,7 @@ const kd_stage kd_touch_stage = {
 static bool touches_are_sound(const kd_world *world) {
     const kd_touch *touches = store_of(world)->records;
     for (uint32_t i = 0; i < store_of(world)->count; i++)
-        if (!kd_is_size(touches[i].forgiven) ||
+        if (!(touches[i].forgiven >= 0 && isfinite(touches[i].forgiven)) ||
             (i > 0 && touch_key(&touches[i - 1]) >= touch_key(&touches[i])))
             return false;
     return true;
