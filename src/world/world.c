@@ -95,14 +95,15 @@ kd_status kd_world_set_def(kd_world *world, const kd_world_def *def) {
     return KD_OK;
 }
 
-// Bytes for each thing of kd_capacity. A test fills worlds to their capacity and counts allocations.
+// Bytes to begin with, and for each thing of kd_capacity. A test fills worlds to their capacity and counts
+// allocations.
 typedef struct appetite {
-    uint64_t particle, link, constraint, contact, body, joint;
+    uint64_t base, particle, link, constraint, contact, body, joint;
 } appetite;
 
 static bool reserve_arena(kd_world *world, kd_arena *arena, appetite bytes) {
     kd_capacity room = world->capacity;
-    uint64_t total = 16384 + bytes.particle * room.particles + bytes.link * room.links +
+    uint64_t total = bytes.base + bytes.particle * room.particles + bytes.link * room.links +
                      bytes.constraint * room.constraints + bytes.contact * room.contacts +
                      bytes.body * room.bodies + bytes.joint * room.joints;
     return total <= SIZE_MAX / 2 && kd_arena_init(arena, &world->host.allocator, (size_t)total);
@@ -113,30 +114,29 @@ static kd_status reserve_capacity(kd_world *world) {
         world->contents.tables[kind].record_size = kd_kind_types[kind] ? kd_kind_types[kind]->record_size : 0;
     const kd_allocator *allocator = &world->host.allocator;
     uint32_t particles = (uint32_t)(world->capacity.particles + world->capacity.bodies); // with the cores
-    uint32_t contacts = (uint32_t)(world->capacity.contacts + 2 * world->capacity.bodies);
+    uint32_t bodies = (uint32_t)world->capacity.bodies, contacts = (uint32_t)world->capacity.contacts;
     KD_TRY(kd_table_reserve(KD_TABLE(world, PARTICLE), allocator,
                             particles < KD_MOST_THINGS ? particles : KD_MOST_THINGS, false));
-    KD_TRY(kd_table_reserve(KD_TABLE(world, BODY), allocator, (uint32_t)world->capacity.bodies, true));
+    KD_TRY(kd_table_reserve(KD_TABLE(world, BODY), allocator, bodies, true));
     KD_TRY(kd_table_reserve(KD_TABLE(world, LINK), allocator, (uint32_t)world->capacity.links, false));
     KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TENSIONS], allocator,
                             (uint32_t)world->capacity.links + 1, sizeof(float)));
-    KD_TRY(
-        kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator, contacts, sizeof(kd_touch)));
+    KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_TOUCHES], allocator, contacts + 5 * bodies / 2,
+                            sizeof(kd_touch)));
     KD_TRY(kd_store_reserve(&world->contents.stores[KD_STORE_GRIPS], allocator,
-                            world->capacity.bodies > 0 ? contacts : 0, kd_grip_store_type.record_size));
+                            bodies > 0 ? contacts + 3 * bodies : 0, kd_grip_store_type.record_size));
     bool reserved =
         reserve_arena(world, &world->nearby.memory,
-                      (appetite){.particle = sizeof(kd_solid), .link = sizeof(kd_solid)}) &&
-        reserve_arena(
-            world, &world->nearby.sleeper_memory,
-            (appetite){.particle = 136, .link = 136, .body = world->contents.settings.sleep ? 136 : 0}) &&
-        reserve_arena(world, &world->roster.memory, (appetite){.particle = 12, .body = 12}) &&
+                      (appetite){4096, .particle = sizeof(kd_solid), .link = sizeof(kd_solid)}) &&
+        reserve_arena(world, &world->nearby.sleeper_memory,
+                      (appetite){8192, .particle = 136, .link = 136,
+                                 .body = world->contents.settings.sleep ? 136 : 0}) &&
+        reserve_arena(world, &world->roster.memory, (appetite){4096, .particle = 12, .body = 12}) &&
         reserve_arena(world, &world->plan.memory,
-                      (appetite){.particle = 384, .link = 192, .constraint = 192, .joint = 2048}) &&
-        reserve_arena(
-            world, &world->step.memory,
-            (appetite){
-                .particle = 384, .link = 192, .constraint = 64, .contact = 2048, .body = 1232, .joint = 256});
+                      (appetite){16384, .particle = 384, .link = 192, .constraint = 192, .joint = 2048}) &&
+        reserve_arena(world, &world->step.memory,
+                      (appetite){16384, .particle = 384, .link = 192, .constraint = 64, .contact = 2048,
+                                 .body = 1168, .joint = 256});
     return reserved ? KD_OK : kd_out_of_memory();
 }
 

@@ -2,6 +2,8 @@
 #include "tests/support/test.h"
 #include "world/collide/grid.h"
 
+#include <string.h>
+
 #define COUNT 700
 
 typedef struct crowd {
@@ -28,8 +30,10 @@ static void compare_with_every_pair(const kd_proxy *proxies, uint32_t count) {
     kd_arena arena;
     kd_grid grid;
     kd_pairs pairs = {0};
-    EXPECT(kd_arena_init(&arena, &allocator, 1 << 16) && kd_grid_build(&grid, &arena, proxies, count) &&
-           kd_grid_pairs(&grid, &arena, count, &pairs));
+    EXPECT(kd_arena_init(&arena, &allocator, 1 << 16));
+    kd_proxy *copy = memcpy(KD_TAKE(&arena, kd_proxy, count), proxies, count * sizeof *proxies);
+    EXPECT(kd_grid_build(&grid, &arena, copy, count) &&
+           kd_grid_pairs(&grid, &(kd_workers){.threads = 1}, &arena, count, &pairs));
     uint32_t next = 0;
     for (uint32_t a = 0; a < count; a++) {
         uint32_t met = 0;
@@ -69,4 +73,37 @@ TEST(boxes_that_only_abut_meet) {
         tiles[id] = (kd_proxy){low, id, v3_add(low, (kd_vec3){1, 1, 1}), 0};
     }
     compare_with_every_pair(tiles, 512);
+}
+
+static void run_backwards(kd_task_fn *task, int count, void *context, void *user) {
+    (void)user;
+    while (count-- > 0)
+        task(count, context);
+}
+
+// A row of boxes that each meet the next, and in its last part the one after that too.
+TEST(threads_find_the_same_pairs_however_little_room_they_have) {
+    enum {
+        LONG = 4000,
+        SPARSE = 3000
+    };
+    static kd_proxy row[LONG];
+    const kd_workers workers = {.threads = 3, .jobs = {run_backwards}};
+    for (uint32_t room = 0; room <= 3 * LONG; room += LONG / 4) {
+        for (uint32_t id = 0; id < LONG; id++)
+            row[id] = (kd_proxy){{(float)id}, id, {(float)id + (id < SPARSE ? 1.5f : 2.5f), 1}};
+        kd_allocator allocator = {0};
+        kd_arena arena;
+        kd_grid grid;
+        kd_pairs pairs = {0};
+        EXPECT(kd_arena_init(&arena, &allocator, 1 << 20) && KD_ROOM(&arena, pairs, room) &&
+               kd_grid_build(&grid, &arena, row, LONG) &&
+               kd_grid_pairs(&grid, &workers, &arena, LONG, &pairs));
+        uint32_t next = 0, wrong = 0;
+        for (uint32_t a = 0; a < LONG; a++)
+            for (uint32_t b = a + 1; b < LONG && b <= a + 1 + (a >= SPARSE); b++, next++)
+                wrong += next >= pairs.count || pairs.items[next].a != a || pairs.items[next].b != b;
+        EXPECT(wrong == 0 && next == pairs.count);
+        kd_arena_release(&arena);
+    }
 }

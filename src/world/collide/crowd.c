@@ -137,7 +137,7 @@ kd_status kd_crowd_prepare(kd_world *world, kd_crowd *crowd, const kd_box *reach
     kd_grid grid;
     kd_pairs found = {0};
     if (!kd_grid_build(&grid, memory, proxies, count) ||
-        !kd_grid_pairs(&grid, memory, nearby->solid_count, &found))
+        !kd_grid_pairs(&grid, &world->workers, memory, nearby->solid_count, &found))
         return kd_out_of_memory();
     crowd->neighbours = KD_TAKE(memory, neighbours, found.count);
     if (!crowd->neighbours || !KD_ROOM(memory, world->step.bonds, found.count))

@@ -9,6 +9,9 @@
 #define SLICES 4             // cells are this much finer along x, which makes each row a sweep
 #define FARTHEST_CELL 500000 // from the median; what lies beyond shares the last cell, so keys fit 64 bits
 #define BATCH 64
+#define MOST_PARTS 16
+#define PROXIES_WORTH_A_THREAD 1024
+#define SORTED_SIZE (sizeof(kd_proxy) + sizeof(uint64_t)) // a level's keys follow its proxies
 
 static float size_of(const kd_proxy *proxy) {
     kd_vec3 size = v3_sub(proxy->high, proxy->low);
@@ -72,10 +75,10 @@ static bool sort_level(kd_grid_level *level, kd_arena *arena) {
     const kd_proxy *proxies = level->proxies;
     lay_out_cells(level, proxies);
     kd_keyed *order = KD_TAKE_DIRTY(arena, kd_keyed, level->count);
-    level->proxies = KD_TAKE_DIRTY(arena, kd_proxy, level->count);
-    level->keys = KD_TAKE_DIRTY(arena, uint64_t, level->count + 1);
-    if (!order || !level->proxies || !level->keys)
+    level->proxies = kd_arena_take_dirty(arena, level->count + 1, SORTED_SIZE);
+    if (!order || !level->proxies)
         return false;
+    level->keys = (uint64_t *)(level->proxies + level->count);
     for (uint32_t i = 0; i < level->count; i++) {
         kd_vec3 low = proxies[i].low;
         order[i] = (kd_keyed){
@@ -110,32 +113,42 @@ static uint32_t gather_small(kd_proxy *proxies, uint32_t count) {
     return gathered;
 }
 
-bool kd_grid_build(kd_grid *grid, kd_arena *arena, const kd_proxy *proxies, uint32_t count) {
+static bool copy_level(kd_grid_level *level, kd_arena *arena) {
+    kd_proxy *copy = KD_TAKE_DIRTY(arena, kd_proxy, level->count);
+    if (copy)
+        level->proxies = memcpy(copy, level->proxies, level->count * sizeof *copy);
+    return copy != NULL;
+}
+
+bool kd_grid_build(kd_grid *grid, kd_arena *arena, kd_proxy *proxies, uint32_t count) {
     grid->level_count = 0;
-    if (count == 0)
-        return true;
-    kd_proxy *rest = KD_TAKE_DIRTY(arena, kd_proxy, count);
-    if (!rest)
-        return false;
-    memcpy(rest, proxies, count * sizeof *rest);
     while (count > 0) {
         kd_grid_level *level = &grid->levels[grid->level_count++];
         bool last = count <= FEW || grid->level_count == KD_GRID_LEVELS;
-        *level = (kd_grid_level){.proxies = rest, .count = last ? count : gather_small(rest, count)};
-        if (level->count > FEW && !sort_level(level, arena))
+        *level = (kd_grid_level){.proxies = proxies, .count = last ? count : gather_small(proxies, count)};
+        if (!(level->count > FEW ? sort_level : copy_level)(level, arena))
             return false;
-        rest += level->count;
+        proxies += level->count;
         count -= level->count;
     }
     return true;
 }
 
-// Tests a probe against a run of proxies. Whether they meet is too hard to predict to branch on.
+void kd_grid_give_back(kd_grid *grid, kd_arena *arena) {
+    for (; grid->level_count > 0; grid->level_count--) {
+        const kd_grid_level *level = &grid->levels[grid->level_count - 1];
+        if (level->keys)
+            kd_arena_give_back(arena, level->proxies, level->count * SORTED_SIZE);
+    }
+}
+
+// Tests a probe against a run of proxies. Whether they meet is too hard to predict to branch on. Without an
+// arena, it fails when the list is full.
 static inline bool scan(const kd_proxy *probe, const kd_proxy *other, const kd_proxy *end, kd_arena *arena,
                         kd_pairs *found) {
     kd_proxy own = *probe;
     while (other < end) {
-        if (!KD_ROOM(arena, *found, BATCH))
+        if (arena ? !KD_ROOM(arena, *found, BATCH) : found->count + BATCH > found->capacity)
             return false;
         kd_pair *next = found->items + found->count;
         for (const kd_proxy *stop = end - other > BATCH ? other + BATCH : end; other < stop; other++) {
@@ -199,10 +212,11 @@ bool kd_grid_query(const kd_grid *grid, kd_arena *arena, const kd_proxy *probe, 
     return true;
 }
 
-// Pairs each proxy with those in the row whose keys are `offset` higher, or later in its own.
-static bool pair_rows(const kd_grid_level *level, uint64_t offset, kd_arena *arena, kd_pairs *found) {
-    uint32_t begin = 0;
-    for (uint32_t i = 0; i < level->count; i++) {
+// Pairs each proxy of a range with those in the row whose keys are `offset` higher, or later in its own.
+static bool pair_rows(const kd_grid_level *level, uint32_t first, uint32_t last, uint64_t offset,
+                      kd_arena *arena, kd_pairs *found) {
+    uint32_t begin = first;
+    for (uint32_t i = first; i < last; i++) {
         const kd_proxy *proxy = &level->proxies[i];
         uint64_t key = level->keys[i] + offset;
         begin = offset ? walk_past(level, begin, key - SLICES - 1) : i + 1;
@@ -213,7 +227,49 @@ static bool pair_rows(const kd_grid_level *level, uint64_t offset, kd_arena *are
     return true;
 }
 
-static bool pair_within(const kd_grid_level *level, kd_arena *arena, kd_pairs *found) {
+// A sorted level, cut into parts. Each has a slice of the list's spare room.
+typedef struct pairing {
+    const kd_grid_level *level;
+    int parts;
+    kd_pairs slices[MOST_PARTS];
+    bool fitted[MOST_PARTS];
+} pairing;
+
+static bool pair_part(const pairing *job, int part, kd_arena *arena, kd_pairs *found) {
+    const kd_grid_level *level = job->level;
+    uint32_t first = (uint32_t)kd_part_start(level->count, job->parts, part),
+             last = (uint32_t)kd_part_start(level->count, job->parts, part + 1);
+    uint64_t row = key_of(level, 0, 1, 0), layer = key_of(level, 0, 0, 1);
+    const uint64_t offsets[] = {0, row, layer - row, layer, layer + row};
+    for (int i = 0; i < (level->cells[2] > 1 ? 5 : 2); i++)
+        if (!pair_rows(level, first, last, offsets[i], arena, found))
+            return false;
+    return true;
+}
+
+static void fill_slice(int part, void *context) {
+    pairing *job = context;
+    kd_pairs slice = job->slices[part]; // a copy, since its neighbours share a cache line
+    job->fitted[part] = pair_part(job, part, NULL, &slice);
+    job->slices[part] = slice;
+}
+
+static void fill_slices(pairing *job, const kd_workers *workers, kd_pairs *found) {
+    uint32_t room = (found->capacity - found->count) / (uint32_t)job->parts;
+    for (int part = 0; part < job->parts; part++)
+        job->slices[part] = (kd_pairs){found->items + found->count + (size_t)part * room, 0, room};
+    kd_workers_run(workers, fill_slice, job->parts, job);
+    for (int part = 0; part < job->parts; part++) {
+        if (!job->fitted[part])
+            continue;
+        memmove(found->items + found->count, job->slices[part].items,
+                job->slices[part].count * sizeof(kd_pair));
+        found->count += job->slices[part].count;
+    }
+}
+
+static bool pair_within(const kd_grid_level *level, const kd_workers *workers, kd_arena *arena,
+                        kd_pairs *found) {
     if (!level->keys) {
         for (uint32_t i = 0; i < level->count; i++)
             if (!scan(&level->proxies[i], level->proxies + i + 1, level->proxies + level->count, arena,
@@ -221,10 +277,11 @@ static bool pair_within(const kd_grid_level *level, kd_arena *arena, kd_pairs *f
                 return false;
         return true;
     }
-    uint64_t row = key_of(level, 0, 1, 0), layer = key_of(level, 0, 0, 1);
-    const uint64_t offsets[] = {0, row, layer - row, layer, layer + row};
-    for (int i = 0; i < (level->cells[2] > 1 ? 5 : 2); i++)
-        if (!pair_rows(level, offsets[i], arena, found))
+    pairing job = {level, kd_parts_worth(workers, level->count, PROXIES_WORTH_A_THREAD, MOST_PARTS)};
+    if (job.parts > 1 && found->items)
+        fill_slices(&job, workers, found);
+    for (int part = 0; part < job.parts; part++) // only this thread may make the list grow
+        if (!job.fitted[part] && !pair_part(&job, part, arena, found))
             return false;
     return true;
 }
@@ -255,9 +312,10 @@ static bool sort_pairs(kd_pairs *pairs, kd_arena *arena, uint32_t id_limit) {
     return true;
 }
 
-bool kd_grid_pairs(const kd_grid *grid, kd_arena *arena, uint32_t id_limit, kd_pairs *found) {
+bool kd_grid_pairs(const kd_grid *grid, const kd_workers *workers, kd_arena *arena, uint32_t id_limit,
+                   kd_pairs *found) {
     for (int fine = 0; fine < grid->level_count; fine++) {
-        if (!pair_within(&grid->levels[fine], arena, found))
+        if (!pair_within(&grid->levels[fine], workers, arena, found))
             return false;
         for (int coarse = fine + 1; coarse < grid->level_count; coarse++)
             for (uint32_t i = 0; i < grid->levels[coarse].count; i++)

@@ -4,6 +4,7 @@
 // no memory and no time, so outliers do no harm, and large boxes go to a coarser level.
 #pragma once
 
+#include "base/workers.h"
 #include "world/arena.h"
 #include "world/collide/box.h"
 
@@ -44,11 +45,16 @@ static inline bool kd_proxies_meet(const kd_proxy *a, const kd_proxy *b) {
 
 // Each of these returns false when out of memory.
 
-// Takes a copy of the proxies.
-bool kd_grid_build(kd_grid *grid, kd_arena *arena, const kd_proxy *proxies, uint32_t count);
+// Takes a copy of the proxies, and leaves them in another order.
+bool kd_grid_build(kd_grid *grid, kd_arena *arena, kd_proxy *proxies, uint32_t count);
 
 // Appends (the probe's id, the other's) for each proxy that it meets.
 bool kd_grid_query(const kd_grid *grid, kd_arena *arena, const kd_proxy *probe, kd_pairs *found);
 
 // Fills an empty list with all pairs that meet: a < b, ascending by a, then b. Ids are below `id_limit`.
-bool kd_grid_pairs(const kd_grid *grid, kd_arena *arena, uint32_t id_limit, kd_pairs *found);
+// Threads help as far as the list has room beforehand.
+bool kd_grid_pairs(const kd_grid *grid, const kd_workers *workers, kd_arena *arena, uint32_t id_limit,
+                   kd_pairs *found);
+
+// Empties it, and lets the arena reuse its memory.
+void kd_grid_give_back(kd_grid *grid, kd_arena *arena);

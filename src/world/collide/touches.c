@@ -106,6 +106,8 @@ static bool review_seen(kd_world *world, const kd_touch *old, const kd_meeting *
         next->items[next->count++].forgiven = meeting->forgiven;
         return true;
     }
+    if (!old && !(meeting->flags & KD_TOUCH_FIRM))
+        return true;
     kd_touch touch = {.a = id_of(world, meeting->a),
                       .b = id_of(world, meeting->b),
                       .user_a = user_of(world, meeting->a),
@@ -162,8 +164,9 @@ static kd_status review_touches(kd_world *world, void *self) {
     uint32_t count = step->meetings.count;
     if (world->nearby.quiet || count + store->count == 0)
         return KD_OK;
+    bool fits = KD_DIRTY_ROOM(&step->memory, *next, count + count_sleeping(world)); // the larger first
     kd_keyed *order = KD_TAKE_DIRTY(&step->memory, kd_keyed, count);
-    if (!order || !KD_DIRTY_ROOM(&step->memory, *next, count + count_sleeping(world)))
+    if (!fits || !order)
         return kd_out_of_memory();
     for (uint32_t i = 0; i < count; i++)
         order[i] = (kd_keyed){pair_key(step->meetings.items[i].a, step->meetings.items[i].b), i};

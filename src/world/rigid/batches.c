@@ -4,30 +4,37 @@
 
 #include "world/state.h"
 
-#define MANIFOLDS_WORTH_A_THREAD 512
+#include <string.h>
 
 // What a manifold asks of its batch.
 enum {
     A_IS_IMMOVABLE = 1,
     B_IS_IMMOVABLE = 2,
     HAS_TWO_POINTS = 4,
-    RESISTS_ROLLING = 8
+    RESISTS_ROLLING = 8,
+    BOUNCES = 16
 };
 
-static void read_traits(kd_impulse_solver *solver, kd_bond *pairs, uint8_t *traits) {
-    const kd_rigid_step *rigid = solver->rigid;
-    uint32_t bouncy = 0;
-    for (uint32_t i = 0; i < rigid->manifolds.count; i++) {
+typedef struct reading {
+    const kd_rigid_step *rigid;
+    kd_bond *pairs;
+    uint8_t *traits;
+} reading;
+
+static void read_traits(uint32_t begin, uint32_t end, void *context) {
+    const kd_rigid_step *rigid = ((const reading *)context)->rigid;
+    kd_bond *pairs = ((const reading *)context)->pairs;
+    uint8_t *traits = ((const reading *)context)->traits;
+    for (uint32_t i = begin; i < end; i++) {
         const kd_manifold *manifold = &rigid->manifolds.items[i];
         uint32_t a = manifold->states[0], b = manifold->states[1];
         bool a_stays = kd_is_immovable(rigid->mobility[a]), b_stays = kd_is_immovable(rigid->mobility[b]);
         pairs[i] = (kd_bond){a_stays ? KD_NONE : a, b_stays ? KD_NONE : b};
-        traits[i] = (uint8_t)(a_stays * A_IS_IMMOVABLE | b_stays * B_IS_IMMOVABLE |
-                              (manifold->point_count == 2) * HAS_TWO_POINTS |
-                              (manifold->rolling_arm > 0) * RESISTS_ROLLING);
-        bouncy += manifold->restitution > 0;
+        traits[i] =
+            (uint8_t)(a_stays * A_IS_IMMOVABLE | b_stays * B_IS_IMMOVABLE |
+                      (manifold->point_count == 2) * HAS_TWO_POINTS |
+                      (manifold->rolling_arm > 0) * RESISTS_ROLLING | (manifold->restitution > 0) * BOUNCES);
     }
-    solver->bounces.count = bouncy;
 }
 
 static void furnish(kd_impulse_batch *batch, uint32_t lane, unsigned traits, kd_arena *memory) {
@@ -39,10 +46,20 @@ static void furnish(kd_impulse_batch *batch, uint32_t lane, unsigned traits, kd_
         batch->rolling = KD_TAKE(memory, kd_rolling_row, 1);
 }
 
+// Filling a lane writes all the rest, and only the last batch has spare lanes.
+static void clear_batches(kd_impulse_batch *batches, uint32_t count) {
+    const size_t unfilled = offsetof(kd_impulse_batch, hardest);
+    for (uint32_t i = 0; i < count; i++)
+        memset((char *)&batches[i] + unfilled, 0, sizeof *batches - unfilled);
+    if (count > 0)
+        batches[count - 1] = (kd_impulse_batch){0};
+}
+
 // Manifolds with two points go first, so that only one batch of a colour mixes the two sorts.
 static void place_colour(kd_impulse_solver *solver, int colour, const uint8_t *traits, kd_arena *memory) {
     const uint32_t *manifold_in = solver->colouring.pair_in, *first = solver->colouring.first_batch;
     uint32_t begin = first[colour] * KD_BATCH, end = first[colour + 1] * KD_BATCH, next[2] = {begin, begin};
+    clear_batches(solver->batches + first[colour], first[colour + 1] - first[colour]);
     for (; end > begin && manifold_in[end - 1] == KD_NONE; end--) {
         kd_impulse_batch *batch = &solver->batches[(end - 1) / KD_BATCH];
         uint32_t lane = (end - 1) % KD_BATCH;
@@ -54,6 +71,7 @@ static void place_colour(kd_impulse_solver *solver, int colour, const uint8_t *t
     for (uint32_t i = begin; i < end; i++) {
         unsigned own = traits[manifold_in[i]];
         uint32_t place = solver->place_of[manifold_in[i]] = next[!(own & HAS_TWO_POINTS)]++;
+        solver->bounces.count += !!(own & BOUNCES);
         if (own)
             furnish(&solver->batches[place / KD_BATCH], place % KD_BATCH, own, memory);
     }
@@ -139,32 +157,53 @@ static void add_warmth(const kd_impulse_batch *batch, int side, kd_warmth *warmt
         spin[i] = sign * batch->angular[side][i] * moment;
     }
     for (int i = 0; i < KD_BATCH; i++) {
+        if (batch->immovable[side] >> i & 1)
+            continue;
         kd_warmth *sum = &warmth[batch->states[side][i] / KD_STATE_FLOATS];
         sum->velocity = v2_add(sum->velocity, (kd_vec2){x[i], y[i]});
         sum->spin += spin[i];
     }
 }
 
+typedef struct warming {
+    const kd_impulse_batch *batches;
+    kd_warmth *warmth;
+} warming;
+
+static void warm_range(uint32_t begin, uint32_t end, void *context) {
+    const warming *job = context;
+    for (uint32_t i = 2 * begin; i < 2 * end; i++)
+        add_warmth(&job->batches[i / 2], (int)(i % 2), job->warmth);
+}
+
+static void warm_colour(const kd_world *world, const kd_impulse_solver *solver, int colour) {
+    const uint32_t *first = solver->colouring.first_batch;
+    uint32_t least = colour == KD_OVERFLOW_COLOUR ? UINT32_MAX : KD_MANIFOLDS_WORTH_A_THREAD / KD_BATCH;
+    kd_share_work(world, first[colour + 1] - first[colour], least, warm_range,
+                  &(warming){solver->batches + first[colour], solver->warmth});
+}
+
 kd_status kd_load_impulses(kd_world *world, kd_impulse_solver *solver) {
     kd_arena *memory = &world->step.memory;
     uint32_t count = solver->rigid->manifolds.count;
-    kd_bond *pairs = KD_TAKE(memory, kd_bond, count);
+    kd_bond *pairs = KD_TAKE_DIRTY(memory, kd_bond, count);
     uint8_t *traits = KD_TAKE(memory, uint8_t, count);
     solver->warmth = KD_TAKE(memory, kd_warmth, solver->rigid->state_count + KD_BATCH);
     if (memory->failed)
         return kd_out_of_memory();
-    read_traits(solver, pairs, traits);
+    kd_share_work(world, count, KD_MANIFOLDS_WORTH_A_THREAD, read_traits,
+                  &(reading){solver->rigid, pairs, traits});
     if (!kd_colour_pairs(&solver->colouring, pairs, count, solver->rigid->state_count, memory, memory))
         return kd_out_of_memory();
     solver->place_of = (uint32_t *)pairs; // which have served
-    solver->batches = KD_TAKE(memory, kd_impulse_batch, solver->colouring.batch_count);
+    solver->batches = KD_TAKE_DIRTY(memory, kd_impulse_batch, solver->colouring.batch_count);
     for (int colour = 0; colour <= KD_OVERFLOW_COLOUR && !memory->failed; colour++)
         place_colour(solver, colour, traits, memory);
     if (memory->failed)
         return kd_out_of_memory();
-    kd_share_work(world, count, MANIFOLDS_WORTH_A_THREAD, fill_batches, solver);
-    for (uint32_t i = 0; i < 2 * solver->colouring.batch_count; i++)
-        add_warmth(&solver->batches[i / 2], (int)(i % 2), solver->warmth);
+    kd_share_work(world, count, KD_MANIFOLDS_WORTH_A_THREAD, fill_batches, solver);
+    for (int colour = 0; colour <= KD_OVERFLOW_COLOUR; colour++)
+        warm_colour(world, solver, colour);
     return KD_OK;
 }
 
@@ -187,5 +226,5 @@ static void empty_batches(uint32_t begin, uint32_t end, void *context) {
 }
 
 void kd_unload_impulses(const kd_world *world, kd_impulse_solver *solver) {
-    kd_share_work(world, solver->rigid->manifolds.count, MANIFOLDS_WORTH_A_THREAD, empty_batches, solver);
+    kd_share_work(world, solver->rigid->manifolds.count, KD_MANIFOLDS_WORTH_A_THREAD, empty_batches, solver);
 }

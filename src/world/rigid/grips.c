@@ -108,42 +108,53 @@ kd_status kd_reserve_grips(kd_world *world) {
     for (uint32_t i = 0; narrow->sleeping_grips.count < count; i++)
         if (grip_sleeps(world, &grips[i]))
             narrow->sleeping_grips.items[narrow->sleeping_grips.count++] = grips[i];
-    if (count + rigid->manifolds.count <= store->capacity)
-        return KD_OK;
-    for (uint32_t i = 0; i < rigid->manifolds.count; i++)
-        count += is_pressed(&rigid->manifolds.items[i]);
+    count += rigid->manifolds.count;
     world->growths += count > store->capacity;
     return kd_store_reserve(store, &world->host.allocator, count, sizeof(kd_grip));
+}
+
+static uint32_t sift_grips(uint32_t begin, uint32_t end, void *context) {
+    const kd_world *world = context;
+    const kd_rigid_step *rigid = &world->step.rigid;
+    kd_grip *grips = store_of(world)->records;
+    uint32_t next = begin;
+    float rate = 1 / world->step.h;
+    for (uint32_t i = begin; i < end; i++) {
+        const kd_manifold *manifold = &rigid->manifolds.items[i];
+        if (!is_pressed(manifold))
+            continue;
+        kd_grip *grip = &grips[next++];
+        *grip = blank_grip(rigid->narrow, &rigid->narrow->sources[i]);
+        grip->rolling = rate * manifold->rolling_impulse;
+        for (uint32_t k = 0; k < manifold->point_count; k++) {
+            grip->features |= (manifold->points[k].feature + 1) << 16 * k;
+            grip->normal[k] = rate * manifold->points[k].normal_impulse;
+            grip->tangent[k] = rate * manifold->points[k].tangent_impulse;
+        }
+    }
+    return next - begin;
+}
+
+// From the back, so that it needs no other room.
+static void merge_grips(kd_store *store, const kd_grip *more, uint32_t count) {
+    kd_grip *grips = store->records;
+    uint32_t left = store->count;
+    store->count += count;
+    for (uint32_t place = store->count; count > 0;)
+        grips[--place] =
+            left > 0 && precedes(&more[count - 1], &grips[left - 1]) ? grips[--left] : more[--count];
 }
 
 void kd_store_grips(kd_world *world, void *unused) {
     (void)unused;
     const kd_rigid_step *rigid = &world->step.rigid;
-    const kd_narrow *narrow = rigid->narrow;
-    if (!narrow)
+    if (!rigid->narrow)
         return;
-    kd_grip *grips = store_of(world)->records;
-    const kd_grip *asleep = narrow->sleeping_grips.items;
-    uint32_t count = 0, kept = 0;
-    float rate = 1 / world->step.h;
-    for (uint32_t i = 0; i < rigid->manifolds.count; i++) {
-        const kd_manifold *manifold = &rigid->manifolds.items[i];
-        if (!is_pressed(manifold))
-            continue;
-        kd_grip grip = blank_grip(narrow, &narrow->sources[i]);
-        grip.rolling = rate * manifold->rolling_impulse;
-        for (uint32_t k = 0; k < manifold->point_count; k++) {
-            grip.features |= (manifold->points[k].feature + 1) << 16 * k;
-            grip.normal[k] = rate * manifold->points[k].normal_impulse;
-            grip.tangent[k] = rate * manifold->points[k].tangent_impulse;
-        }
-        while (kept < narrow->sleeping_grips.count && precedes(&asleep[kept], &grip))
-            grips[count++] = asleep[kept++];
-        grips[count++] = grip;
-    }
-    while (kept < narrow->sleeping_grips.count)
-        grips[count++] = asleep[kept++];
-    store_of(world)->count = count;
+    kd_store *store = store_of(world);
+    kd_sifted pressed =
+        kd_sift(world, rigid->manifolds.count, KD_MANIFOLDS_WORTH_A_THREAD, sift_grips, world);
+    store->count = kd_close_gaps(&pressed, store->records, sizeof(kd_grip));
+    merge_grips(store, rigid->narrow->sleeping_grips.items, rigid->narrow->sleeping_grips.count);
 }
 
 static bool grips_are_sound(const kd_world *world) {

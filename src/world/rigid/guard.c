@@ -5,6 +5,7 @@
 
 #define PROBE_SHARE 0.7f // of the largest disc about the middle that fits
 #define MOST_ROUNDS 4
+#define BODIES_WORTH_A_THREAD 1024
 #define ROUGH_TURN 1.0f // beyond this angle, the rotation that the drift keeps may be off
 
 // No probe can have met a collider while the shift is within this box, less `offset` times the angle. Once a
@@ -15,8 +16,10 @@ typedef struct watch {
 } watch;
 
 typedef struct guard {
+    const kd_rigid_step *rigid;
     watch *watches;        // by state; NULL if there is nothing to do
     kd_body_state *before; // by state, for those whose box is empty: as this substep began
+    uint32_t *strays;      // the states that are out of their boxes
     kd_tree walls;         // by collider; built when first needed
     int from, to;          // the substeps that had passed when the bodies were last checked, and now
 } guard;
@@ -48,18 +51,24 @@ static watch watch_over(const kd_narrow *narrow, uint32_t state) {
     return (watch){way, {fabsf(way.x) + clear, fabsf(way.y) + clear}, offset};
 }
 
+static void watch_range(uint32_t begin, uint32_t end, void *context) {
+    const guard *all = context;
+    for (uint32_t state = begin; state < end; state++)
+        all->watches[state] = watch_over(all->rigid->narrow, state);
+}
+
 static kd_status set_watches(kd_world *world, void *self) {
     guard *all = self;
     const kd_rigid_step *rigid = &world->step.rigid;
-    *all = (guard){0};
+    *all = (guard){rigid};
     if (!rigid->narrow || rigid->body_count == 0 || KD_TABLE(world, COLLIDER)->live == 0)
         return KD_OK;
     all->watches = KD_TAKE_DIRTY(&world->step.memory, watch, rigid->body_count);
     all->before = KD_TAKE_DIRTY(&world->step.memory, kd_body_state, rigid->body_count);
+    all->strays = KD_TAKE_DIRTY(&world->step.memory, uint32_t, rigid->body_count);
     if (world->step.memory.failed)
         return kd_out_of_memory();
-    for (uint32_t state = 0; state < rigid->body_count; state++)
-        all->watches[state] = watch_over(rigid->narrow, state);
+    kd_share_work(world, rigid->body_count, BODIES_WORTH_A_THREAD, watch_range, all);
     return KD_OK;
 }
 
@@ -182,21 +191,33 @@ static kd_body_state last_safe_pose(const watch *box, const kd_body_state *now, 
     return (kd_body_state){.shift = v2_add(box->centre, off), .turn = {1, 0}};
 }
 
+static uint32_t sift_strays(uint32_t begin, uint32_t end, void *context) {
+    const guard *all = context;
+    const kd_body_state *states = all->rigid->states;
+    const watch *boxes = all->watches;
+    uint32_t next = begin;
+    for (uint32_t state = begin; state < end; state++) {
+        const watch *box = &boxes[state];
+        kd_vec2 off = v2_sub(states[state].shift, box->centre);
+        float outside = kd_maxf(fabsf(off.x) - box->half.x, fabsf(off.y) - box->half.y);
+        if (!(outside + box->offset * fabsf(states[state].angle) <= 0))
+            all->strays[next++] = state;
+    }
+    return next - begin;
+}
+
 static void keep_watch(kd_world *world, void *self) {
     guard *all = self;
-    kd_body_state *states = world->step.rigid.states;
+    if (!all->watches)
+        return;
     all->from = all->to;
     all->to = world->step.substep + 1;
-    watch *boxes = all->watches;
-    uint32_t count = boxes ? world->step.rigid.body_count : 0;
-    for (uint32_t state = 0; state < count; state++) {
-        kd_body_state *now = &states[state];
-        watch *box = &boxes[state];
-        kd_vec2 off = v2_sub(now->shift, box->centre);
-        if (kd_maxf(fabsf(off.x) - box->half.x, fabsf(off.y) - box->half.y) +
-                box->offset * fabsf(now->angle) <=
-            0)
-            continue;
+    kd_sifted found = kd_sift(world, all->rigid->body_count, BODIES_WORTH_A_THREAD, sift_strays, all);
+    uint32_t count = kd_close_gaps(&found, all->strays, sizeof *all->strays);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t state = all->strays[i];
+        kd_body_state *now = &all->rigid->states[state];
+        watch *box = &all->watches[state];
         if (all->from == 0)
             all->before[state] = (kd_body_state){.turn = {1, 0}};
         else if (box->half.x >= 0)

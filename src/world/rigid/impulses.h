@@ -35,6 +35,8 @@ typedef struct kd_impulse_batch {
     kd_point_row first;
     kd_impulse_row tangent;
     float friction[KD_BATCH];
+
+    // From here on, all starts as zero.
     float hardest[KD_BATCH]; // the largest normal impulse of any substep
     kd_point_row *second;    // NULL unless a lane has two points
     kd_rolling_row *rolling; // NULL unless a lane resists rolling

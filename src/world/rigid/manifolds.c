@@ -4,19 +4,18 @@
 #include "world/rigid/narrow.h"
 #include "world/rigid/survey.h"
 
-#include <string.h>
-
 #define BODIES_WORTH_A_THREAD 1024
+#define PAIRS_WORTH_A_THREAD 2048
 #define CANDIDATES_WORTH_A_THREAD 512
 
 typedef struct search {
     kd_world *world;
     kd_narrow *narrow;
     kd_proxy *proxies; // by state
+    bool *is_compound; // by state
+    kd_grid grid;
     kd_candidates candidates;
-
-    // Each share of the candidates writes its manifolds from the place of its first candidate on.
-    uint32_t share_count, *made;
+    kd_pairs pairs; // of bodies whose boxes meet
 } search;
 
 static void describe_bodies(uint32_t begin, uint32_t end, void *context) {
@@ -24,6 +23,7 @@ static void describe_bodies(uint32_t begin, uint32_t end, void *context) {
     for (uint32_t state = begin; state < end; state++) {
         all->narrow->bodies[state] = kd_body_figure(all->world, kd_body_of_state(all->world, state));
         all->proxies[state] = kd_figure_proxy(&all->narrow->bodies[state], state);
+        all->is_compound[state] = all->narrow->bodies[state].hull_count > 1;
     }
 }
 
@@ -64,8 +64,7 @@ static bool list_near_collider(search *all, uint32_t collider, kd_pairs *found, 
     kd_sweep sweep = kd_collider_sweep(world, collider);
     kd_box bounds = kd_collider_bounds(world, collider, &sweep, world->step.dt);
     found->count = 0;
-    if (!kd_grid_query(&world->step.rigid.grid, memory, &(kd_proxy){.low = bounds.low, .high = bounds.high},
-                       found) ||
+    if (!kd_grid_query(&all->grid, memory, &(kd_proxy){.low = bounds.low, .high = bounds.high}, found) ||
         !KD_DIRTY_ROOM(memory, *order, found->count))
         return false;
     for (uint32_t i = 0; i < found->count; i++)
@@ -96,29 +95,41 @@ static bool list_colliders(search *all) {
     return true;
 }
 
-static bool list_bodies(search *all) {
-    kd_rigid_step *rigid = &all->world->step.rigid;
-    kd_arena *memory = &all->world->step.memory;
-    kd_candidates *list = &all->candidates;
-    kd_pairs pairs = {0};
-    if (!KD_DIRTY_ROOM(memory, pairs, 4 * (size_t)rigid->body_count) ||
-        !kd_grid_pairs(&rigid->grid, memory, rigid->body_count, &pairs) ||
-        !KD_DIRTY_ROOM(memory, *list, pairs.count))
-        return false;
-    for (uint32_t i = 0; i < pairs.count; i++) {
-        kd_pair pair = pairs.items[i];
-        const kd_figure *a = &all->narrow->bodies[pair.a], *b = &all->narrow->bodies[pair.b];
-        bool may_meet = kd_figures_may_meet(all->world, a, b);
-        pair.a += KD_IS_BODY;
-        if (a->hull_count + b->hull_count == 2) { // whether they may is too hard to predict to branch on
-            list->items[list->count] = (kd_candidate){pair.a, pair.b};
-            list->count += may_meet;
-        } else if (may_meet && !(kd_list_near_hulls(memory, a, b, pair, list) &&
-                                 KD_DIRTY_ROOM(memory, *list, pairs.count - i))) {
-            return false;
-        }
+// Whether two may meet is too hard to predict to branch on.
+static uint32_t sift_pairs(uint32_t begin, uint32_t end, void *context) {
+    const search *all = context;
+    const kd_figure *bodies = all->narrow->bodies;
+    kd_pair *pairs = all->pairs.items;
+    uint32_t next = begin;
+    for (uint32_t i = begin; i < end; i++) {
+        kd_pair pair = pairs[next] = pairs[i];
+        next += kd_figures_may_meet(all->world, &bodies[pair.a], &bodies[pair.b]);
     }
-    KD_TRIM(memory, pairs, 0);
+    return next - begin;
+}
+
+static bool list_bodies(search *all) {
+    kd_world *world = all->world;
+    kd_rigid_step *rigid = &world->step.rigid;
+    kd_arena *memory = &world->step.memory;
+    kd_candidates *list = &all->candidates;
+    if (!KD_DIRTY_ROOM(memory, all->pairs, 4 * (size_t)rigid->body_count) ||
+        !kd_grid_pairs(&all->grid, &world->workers, memory, rigid->body_count, &all->pairs))
+        return false;
+    kd_grid_give_back(&all->grid, memory);
+    kd_sifted near = kd_sift(world, all->pairs.count, PAIRS_WORTH_A_THREAD, sift_pairs, all);
+    uint32_t count = kd_close_gaps(&near, all->pairs.items, sizeof(kd_pair));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!KD_DIRTY_ROOM(memory, *list, count - i))
+            return false;
+        kd_pair pair = all->pairs.items[i], ids = {pair.a + KD_IS_BODY, pair.b};
+        if (!all->is_compound[pair.a] && !all->is_compound[pair.b])
+            list->items[list->count++] = (kd_candidate){ids.a, ids.b};
+        else if (!kd_list_near_hulls(memory, &all->narrow->bodies[pair.a], &all->narrow->bodies[pair.b], ids,
+                                     list))
+            return false;
+    }
+    KD_TRIM(memory, all->pairs, 0);
     return true;
 }
 
@@ -155,37 +166,18 @@ static bool make_manifold(const search *all, const kd_candidate *source, kd_mani
     return true;
 }
 
-static uint32_t share_start(const search *all, uint32_t share) {
-    return (uint32_t)kd_part_start(all->candidates.count, (int)all->share_count, (int)share);
-}
-
-static void make_manifolds(uint32_t begin, uint32_t end, void *context) {
-    search *all = context;
+static uint32_t make_manifolds(uint32_t begin, uint32_t end, void *context) {
+    const search *all = context;
     kd_manifold *manifolds = all->world->step.rigid.manifolds.items;
     kd_candidate *sources = all->candidates.items;
-    for (uint32_t share = begin; share < end; share++) {
-        uint32_t first = share_start(all, share), last = share_start(all, share + 1), next = first,
-                 cursor = KD_NONE;
-        for (uint32_t i = first; i < last; i++) {
-            if (!make_manifold(all, &sources[i], &manifolds[next]))
-                continue;
-            kd_recall_grip(all->world, &sources[i], &manifolds[next], &cursor);
-            sources[next++] = sources[i];
-        }
-        all->made[share] = next - first;
+    uint32_t next = begin, cursor = KD_NONE;
+    for (uint32_t i = begin; i < end; i++) {
+        if (!make_manifold(all, &sources[i], &manifolds[next]))
+            continue;
+        kd_recall_grip(all->world, &sources[i], &manifolds[next], &cursor);
+        sources[next++] = sources[i];
     }
-}
-
-static void close_gaps(search *all) {
-    kd_manifold *manifolds = all->world->step.rigid.manifolds.items;
-    kd_candidate *sources = all->candidates.items;
-    uint32_t count = all->made[0];
-    for (uint32_t share = 1; share < all->share_count; count += all->made[share++]) {
-        memmove(manifolds + count, manifolds + share_start(all, share), all->made[share] * sizeof *manifolds);
-        memmove(sources + count, sources + share_start(all, share), all->made[share] * sizeof *sources);
-    }
-    all->world->step.rigid.manifolds.count = count;
-    all->narrow->sources = sources;
+    return next - begin;
 }
 
 static void note_overlaps(const kd_rigid_step *rigid, kd_narrow *narrow) {
@@ -202,7 +194,7 @@ static kd_status find_manifolds(kd_world *world, void *self) {
     kd_arena *memory = &world->step.memory;
     if (world->nearby.quiet || KD_TABLE(world, BODY)->count == 0)
         return KD_OK;
-    uint32_t count = rigid->body_count, threads = (uint32_t)world->workers.threads;
+    uint32_t count = rigid->body_count;
     kd_narrow *narrow = rigid->narrow = self;
     *narrow = (kd_narrow){.rules = kd_encounter_rules(world)};
     if (count == 0)
@@ -211,17 +203,17 @@ static kd_status find_manifolds(kd_world *world, void *self) {
     narrow->colliders = KD_TAKE(memory, kd_figure, KD_TABLE(world, COLLIDER)->count);
     narrow->overlaps = KD_TAKE(memory, float, count);
     narrow->near_wall = KD_TAKE(memory, bool, count);
-    search all = {world, narrow, KD_TAKE_DIRTY(memory, kd_proxy, count)};
-    all.made = KD_TAKE(memory, uint32_t, threads);
+    search all = {world, narrow, KD_TAKE_DIRTY(memory, kd_proxy, count), KD_TAKE_DIRTY(memory, bool, count)};
     if (memory->failed)
         return kd_out_of_memory();
     kd_share_work(world, count, BODIES_WORTH_A_THREAD, describe_bodies, &all);
-    if (!kd_grid_build(&rigid->grid, memory, all.proxies, count) || !list_colliders(&all) ||
+    if (!kd_grid_build(&all.grid, memory, all.proxies, count) || !list_colliders(&all) ||
         !list_bodies(&all) || !KD_DIRTY_ROOM(memory, rigid->manifolds, all.candidates.count))
         return kd_out_of_memory();
-    all.share_count = all.candidates.count >= threads * CANDIDATES_WORTH_A_THREAD ? threads : 1;
-    kd_share_work(world, all.share_count, 1, make_manifolds, &all);
-    close_gaps(&all);
+    kd_sifted made = kd_sift(world, all.candidates.count, CANDIDATES_WORTH_A_THREAD, make_manifolds, &all);
+    narrow->sources = all.candidates.items;
+    kd_close_gaps(&made, narrow->sources, sizeof(kd_candidate));
+    rigid->manifolds.count = kd_close_gaps(&made, rigid->manifolds.items, sizeof(kd_manifold));
     KD_TRIM(memory, rigid->manifolds, rigid->manifolds.count);
     kd_arena_give_back(memory, all.proxies, count * sizeof *all.proxies);
     note_overlaps(rigid, narrow);

@@ -28,26 +28,45 @@ static kd_vec2 centre_of_pressure(const kd_manifold *manifold) {
     return v2_add_scaled(points[0].arms[1], share, v2_sub(points[1].arms[1], points[0].arms[1]));
 }
 
-static void report_manifold(kd_world *world, const kd_candidate *source, const kd_manifold *manifold) {
+static bool is_touching(const kd_world *world, const kd_manifold *manifold) {
+    return manifold->approach >= 0 ||
+           !(final_separation(world->step.rigid.states, manifold) > kd_touch_range(world));
+}
+
+static kd_meeting meeting_of(const kd_rigid_step *rigid, const kd_candidate *source,
+                             const kd_manifold *manifold) {
+    const kd_figure *body = &rigid->narrow->bodies[source->b];
+    return (kd_meeting){.a = source->a < KD_IS_BODY
+                                 ? kd_thing_of(KD_KIND_COLLIDER, source->a)
+                                 : kd_thing_of(KD_KIND_BODY, kd_first_figure(rigid->narrow, source)->body),
+                        .b = kd_thing_of(KD_KIND_BODY, body->body),
+                        .flags = manifold->approach >= 0 ? KD_TOUCH_FIRM : 0,
+                        .speed = kd_maxf(manifold->approach, 0),
+                        .point = place_at(body, &rigid->states[source->b], centre_of_pressure(manifold)),
+                        .normal = v3_of(manifold->normal)};
+}
+
+// It writes beyond the meetings that are listed so far.
+static uint32_t sift_meetings(uint32_t begin, uint32_t end, void *context) {
+    const kd_world *world = context;
+    const kd_rigid_step *rigid = &world->step.rigid;
+    kd_meeting *meetings = world->step.meetings.items + world->step.meetings.count + begin;
+    uint32_t count = 0;
+    for (uint32_t i = begin; i < end; i++)
+        if (is_touching(world, &rigid->manifolds.items[i]))
+            meetings[count++] = meeting_of(rigid, &rigid->narrow->sources[i], &rigid->manifolds.items[i]);
+    return count;
+}
+
+static void note_for_islands(kd_world *world, const kd_candidate *source, const kd_manifold *manifold) {
     kd_step *step = &world->step;
-    const kd_narrow *narrow = step->rigid.narrow;
-    const kd_figure *body = &narrow->bodies[source->b];
-    bool is_wall = source->a < KD_IS_BODY, pushed = manifold->approach >= 0;
-    uint32_t first_core = world->roster.first_core, mover = first_core + source->b;
-    uint32_t other = is_wall ? mover : first_core + manifold->states[0];
-    if (!is_wall && world->contents.settings.sleep)
+    uint32_t mover = world->roster.first_core + source->b, other = mover;
+    if (source->a >= KD_IS_BODY) {
+        other = world->roster.first_core + source->a - KD_IS_BODY;
         step->bonds.items[step->bonds.count++] = (kd_bond){other, mover};
-    if (!pushed && final_separation(step->rigid.states, manifold) > kd_touch_range(world))
-        return;
-    step->touching[mover] = step->touching[other] = true;
-    step->meetings.items[step->meetings.count++] =
-        (kd_meeting){.a = is_wall ? kd_thing_of(KD_KIND_COLLIDER, source->a)
-                                  : kd_thing_of(KD_KIND_BODY, kd_first_figure(narrow, source)->body),
-                     .b = kd_thing_of(KD_KIND_BODY, body->body),
-                     .flags = pushed ? KD_TOUCH_FIRM : 0,
-                     .speed = kd_maxf(manifold->approach, 0),
-                     .point = place_at(body, &step->rigid.states[source->b], centre_of_pressure(manifold)),
-                     .normal = v3_of(manifold->normal)};
+    }
+    if (!(step->touching[mover] && step->touching[other]) && is_touching(world, manifold))
+        step->touching[mover] = step->touching[other] = true;
 }
 
 // Where it is as the step ends, at rest.
@@ -111,8 +130,13 @@ static kd_status report_meetings(kd_world *world, void *self) {
         return kd_out_of_memory();
     for (uint32_t i = 0; i < narrow->sensed.count; i++)
         report_sensed(world, &narrow->sensed.items[i]);
-    for (uint32_t i = 0; i < count; i++)
-        report_manifold(world, &narrow->sources[i], &step->rigid.manifolds.items[i]);
+    if (count > 0) {
+        kd_sifted met = kd_sift(world, count, KD_MANIFOLDS_WORTH_A_THREAD, sift_meetings, world);
+        step->meetings.count +=
+            kd_close_gaps(&met, step->meetings.items + step->meetings.count, sizeof(kd_meeting));
+    }
+    for (uint32_t i = 0; i < count && world->contents.settings.sleep; i++)
+        note_for_islands(world, &narrow->sources[i], &step->rigid.manifolds.items[i]);
     return kd_reserve_grips(world);
 }
 

@@ -7,7 +7,6 @@
 
 #include "base/vec2.h"
 #include "world/arena.h"
-#include "world/collide/grid.h"
 #include "world/collide/touches.h"
 
 // Two records for wide_quads.h.
@@ -42,6 +41,8 @@ typedef struct kd_manifold {
     kd_manifold_point points[2];
 } kd_manifold;
 
+#define KD_MANIFOLDS_WORTH_A_THREAD 512
+
 typedef struct kd_rigid_step {
     // The bodies that do not sleep; then one state for all that stands still; then one for each collider that
     // moves.
@@ -51,7 +52,6 @@ typedef struct kd_rigid_step {
     uint32_t *collider_state; // by collider
 
     KD_LIST(kd_manifold) manifolds;     // in an order that follows from the contents alone
-    kd_grid grid;                       // of the bodies, by state; see survey.h
     struct kd_narrow *narrow;           // what lies behind the manifolds
     struct kd_impulse_solver *impulses; // NULL if there are none
 } kd_rigid_step;

@@ -1,8 +1,6 @@
 // Where bodies are, where they may get to in a step, and whom they wake.
 //
 // world->nearby.sleeping_bodies is a grid of the sleepers by body, good after kd_index_sleepers.
-// world->step.rigid.grid holds the others by state, from kd_manifold_stage's `prepare` on. It is empty in a
-// quiet step.
 #pragma once
 
 #include "world/collide/grid.h"

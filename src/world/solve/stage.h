@@ -140,6 +140,20 @@ static inline void kd_push(kd_step *step, uint32_t mover, float size, kd_vec3 di
 typedef void kd_range_fn(uint32_t begin, uint32_t end, void *context);
 void kd_share_work(const kd_world *world, uint32_t count, uint32_t least, kd_range_fn *work, void *context);
 
+// Keeps some of `count` items, in their order, on several threads. `sift` writes what it keeps of a range
+// from place `begin` on, and returns how many. kd_close_gaps then packs an array so written, and returns the
+// sum.
+#define KD_MOST_SIEVES 16
+
+typedef struct kd_sifted {
+    uint32_t count, kept[KD_MOST_SIEVES];
+    int parts;
+} kd_sifted;
+
+typedef uint32_t kd_sift_fn(uint32_t begin, uint32_t end, void *context);
+kd_sifted kd_sift(const kd_world *world, uint32_t count, uint32_t least, kd_sift_fn *sift, void *context);
+uint32_t kd_close_gaps(const kd_sifted *sifted, void *items, size_t size);
+
 // The parts of a step that are not stages.
 kd_status kd_refresh_roster(kd_world *world);
 kd_status kd_list_awake_links(kd_world *world);
