@@ -87,7 +87,8 @@ static void get_arrays(kd_reader *in, kd_integrator *integrator) {
 
 static bool is_possible(const scalars *saved, const kd_integrator *integrator) {
     bool has_step = saved->dt > 0 || (saved->dt == 0 && integrator->stepper.scheme->info.adaptive);
-    return has_step && isfinite(saved->dt) && isfinite(saved->time) && isfinite(saved->time_error) &&
+    bool is_rounding = fabs(saved->time_error) <= kd_time_grain(saved->time);
+    return has_step && isfinite(saved->dt) && isfinite(saved->time) && is_rounding &&
            saved->stop_event >= -1 && saved->stop_event < (int64_t)integrator->watch_count;
 }
 

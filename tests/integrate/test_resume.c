@@ -95,12 +95,15 @@ TEST(a_bad_snapshot_changes_nothing) {
     kd_integrator_destroy(other);
 }
 
-#define MOTION_AT (sizeof(kd_snapshot_header) + 13 * sizeof(double))
+// Numbers of a snapshot, counted from the end of its header.
+enum {
+    TIME_ERROR = 10,
+    MOTION = 13
+};
 
-// The number is counted from the first position.
 static void expect_refused_with(kd_integrator *integrator, size_t number, double value) {
     saved bad = save(integrator);
-    memcpy(bad.bytes + MOTION_AT + number * sizeof value, &value, sizeof value);
+    memcpy(bad.bytes + sizeof(kd_snapshot_header) + number * sizeof value, &value, sizeof value);
     kd_put_checksum(&(kd_writer){bad.bytes, bad.size - sizeof(uint64_t)});
     EXPECT_FAILURE(kd_integrator_restore(integrator, bad.bytes, bad.size), KD_CODE_DAMAGED, "no integrator");
 }
@@ -110,9 +113,25 @@ TEST(a_snapshot_whose_motion_is_not_finite_is_refused) {
         kd_integrator *integrator = start(kepler_def(method, 0.03));
         size_t count = kd_integrator_state(integrator).count;
         for (size_t i = 0; i < 4 * count; i++)
-            expect_refused_with(integrator, i, i % 2 ? NAN : INFINITY);
+            expect_refused_with(integrator, MOTION + i, i % 2 ? NAN : INFINITY);
         if (method == KD_WISDOM_HOLMAN) // or its own coordinates, which may be anything, would replace them
-            expect_refused_with(integrator, 5 * count + KD_MAP_UNREAD, 1);
+            expect_refused_with(integrator, MOTION + 5 * count + KD_MAP_UNREAD, 1);
         kd_integrator_destroy(integrator);
     }
+}
+
+TEST(the_rounding_error_of_the_time_must_be_one) {
+    kd_random random = {5};
+    kd_integrator *integrator = start(kepler_def(KD_VELOCITY_VERLET, 0.03));
+    for (int step = 0; step < 2000; step++) { // to and fro through 0, in steps of all sizes
+        double dt =
+            ldexp(0.1 * (double)(1 + kd_random_bits(&random) % 9), -(int)(kd_random_bits(&random) % 12));
+        EXPECT_OK(kd_integrator_set_dt(integrator, dt));
+        EXPECT_OK(kd_integrator_step(integrator, kd_integrator_time(integrator) > 0 ? -INFINITY : INFINITY));
+        saved now = save(integrator);
+        EXPECT_OK(kd_integrator_restore(integrator, now.bytes, now.size));
+    }
+    expect_refused_with(integrator, TIME_ERROR, 1e-9);
+    expect_refused_with(integrator, TIME_ERROR, -1e196);
+    kd_integrator_destroy(integrator);
 }
