@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define MOST_SCENES 64
+#define MOST_STATE_BYTES 6000
 #define STEPS_IN_ALL 8
 #define FINGERPRINT_AT sizeof(kd_snapshot_header)
 
@@ -29,7 +30,11 @@ static void learn_runs(void) {
     for (size_t i = 0; i < seed_scene_count() && run_count < MOST_SCENES; i++) {
         known_run run = {read_seed_scene(i), {.fps = i % 4 == 3 ? 50 : 0}};
         simulation *sim = start_small(run.scene, &run.options);
-        if (!sim) {
+        kd_writer counter = {0};
+        if (sim)
+            simulation_save(sim, &counter);
+        if (!sim || counter.size > MOST_STATE_BYTES) {
+            simulation_destroy(sim);
             document_destroy(run.scene);
             continue;
         }

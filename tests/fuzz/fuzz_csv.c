@@ -8,13 +8,16 @@
 #define SEED_FRAMES 60
 #define SEED_ROWS 3
 
-static void read_as_bodies(kd_reader input) {
+static bool read_as_bodies(kd_reader input) {
     static document *scene;
     if (!scene)
         PROMISE(yaml_read_text("scene", "{kind: gravity, dt: 1, duration: 1, bodies: table.csv}", &scene,
                                &(problem){0}));
     set_table(input);
-    simulation_destroy(start_small(scene, NULL));
+    simulation *sim = start_small(scene, NULL);
+    bool started = sim != NULL;
+    simulation_destroy(sim);
+    return started;
 }
 
 static void check_exhibit(const exhibit *shown) {
@@ -134,4 +137,6 @@ void fuzz_sow(void) {
         free(text.bytes);
         document_destroy(scene);
     }
+    // The cap on memory must leave room to read a table at all.
+    PROMISE(read_as_bodies((kd_reader){(const unsigned char *)tables[0], strlen(tables[0])}));
 }

@@ -8,7 +8,7 @@
 #include <glob.h>
 #include <math.h>
 
-#define MEMORY_TO_START (1 << 20)
+#define MEMORY_TO_START (3 << 20) // half of it is for the reader of tables
 #define MEMORY_TO_RUN (16 << 20)
 #define MOST_ROWS 200
 #define STEPS 3
