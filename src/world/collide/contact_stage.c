@@ -209,6 +209,7 @@ static kd_status prepare_contacts(kd_world *world, void *self) {
     all->has_colliders = KD_TABLE(world, COLLIDER)->live > 0;
     if (!all->has_colliders && !world->nearby.mixed)
         return KD_OK;
+    step->relaxes_movers = true;
     const kd_settings *settings = &world->contents.settings;
     uint32_t count = world->roster.first_core;
     kd_box *reach = KD_TAKE(&step->memory, kd_box, count);

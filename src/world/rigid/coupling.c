@@ -18,6 +18,7 @@ static kd_status prepare_coupling(kd_world *world, void *self) {
     if (step->rigid.body_count == 0 || world->roster.first_core == 0 || world->nearby.quiet)
         return KD_OK;
     kd_coupling *all = step->coupling = self;
+    step->relaxes_movers = true;
     *all = (kd_coupling){.bearers = KD_TAKE(&step->memory, kd_bearer, step->rigid.body_count),
                          .first_brush = KD_TAKE(&step->memory, uint32_t, world->nearby.solid_count + 1),
                          .rides = KD_TAKE(&step->memory, bool, world->roster.count),

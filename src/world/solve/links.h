@@ -29,6 +29,7 @@ typedef struct kd_link_run {
     kd_link_batch *batches;
     const kd_link_traits *traits; // by batch; tethers have none
     uint32_t spare;               // the spare mover, for loading
+    bool pins_rest;               // for tethers: no pin has moved in this step
 } kd_link_run;
 
 // All take a kd_link_run, and count in batches.

@@ -171,9 +171,11 @@ static void solve_links(uint32_t begin, uint32_t end, void *context) {
         solve_block(run.step, run.batches, run.traits, i, 1);
 }
 
-KD_WIDE_INLINE bool all_slack(const kd_link_batch *batch, uint32_t lane, const kd_vec4 *shift) {
-    wide_quads apart =
-        wq_sub(wq_gather_by(shift, batch->b + lane, 1), wq_gather_by(shift, batch->a + lane, 1));
+KD_WIDE_INLINE bool all_slack(const kd_link_batch *batch, uint32_t lane, const kd_vec4 *shift,
+                              bool pins_rest) {
+    wide_quads apart = wq_gather_by(shift, batch->b + lane, 1);
+    if (!pins_rest)
+        apart = wq_sub(apart, wq_gather_by(shift, batch->a + lane, 1));
     wide_vec3 gap = gap_of(batch, lane, apart);
     wide_float reach = wf_load(batch->max_length + lane);
     return wf_all(wf_less(wv_dot(gap, gap), reach * reach));
@@ -189,7 +191,7 @@ static void solve_tethers(uint32_t begin, uint32_t end, void *context) {
     for (uint32_t next = begin * IN_BATCH; next < end * IN_BATCH;) {
         uint32_t taut[BLOCK], count = 0;
         for (; count < BLOCK && next < end * IN_BATCH; next++)
-            if (!all_slack(VECTOR(batches, next), shift))
+            if (!all_slack(VECTOR(batches, next), shift, run->pins_rest))
                 taut[count++] = next;
         for (uint32_t i = 0; i < count; i++)
             measure(&links[i], VECTOR(batches, taut[i]), shift, before);

@@ -78,12 +78,16 @@ static void run_on_lines(kd_world *world, kd_range_fn *kernel) {
     kd_share_work(world, lines, MOVERS_WORTH_A_THREAD / KD_MOVERS_A_LINE, kernel, &world->step);
 }
 
+// Unless a stage relaxes them, the velocities can wait for the next substep's kick, which saves a sweep.
 void kd_kick_and_drift(kd_world *world) {
-    run_on_lines(world, KD_WIDE_SELECT(kd_movers, world->host.simd)->kick_and_drift);
+    const kd_mover_kernels *kernels = KD_WIDE_SELECT(kd_movers, world->host.simd);
+    bool waiting = world->step.substep > 0 && !world->step.relaxes_movers;
+    run_on_lines(world, waiting ? kernels->derive_kick_and_drift : kernels->kick_and_drift);
 }
 
 void kd_derive_velocities(kd_world *world) {
-    run_on_lines(world, KD_WIDE_SELECT(kd_movers, world->host.simd)->derive_velocities);
+    if (world->step.relaxes_movers || world->step.substep + 1 == world->step.substeps)
+        run_on_lines(world, KD_WIDE_SELECT(kd_movers, world->host.simd)->derive_velocities);
 }
 
 kd_status kd_check_movers(kd_world *world) {

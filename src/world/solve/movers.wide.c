@@ -6,29 +6,42 @@
 
 #define FLOATS_A_LINE ((size_t)4 * KD_MOVERS_A_LINE)
 
-static void kick_and_drift(uint32_t begin, uint32_t end, void *context) {
-    const kd_step *step = context;
+// Adds only what the stages changed, so a free particle's velocity takes no rounding from its position.
+KD_WIDE_INLINE wide_float derived(wide_float v, wide_float shift, wide_float before, float h, float rate) {
+    return v + (shift - (before + h * v)) * rate;
+}
+
+KD_WIDE_INLINE void advance(const kd_step *step, uint32_t begin, uint32_t end, bool derives_first) {
     float *shift = (float *)step->shift, *before = (float *)step->before, *velocity = (float *)step->velocity;
     const float *decay = (float *)step->decay, *kick = (float *)step->kick;
-    float h = step->h;
+    float h = step->h, rate = 1 / h;
     for (size_t i = begin * FLOATS_A_LINE; i < end * FLOATS_A_LINE; i += FLOAT_LANES) {
-        wide_float v = wf_load(decay + i) * wf_load(velocity + i) + wf_load(kick + i), x = wf_load(shift + i);
+        wide_float v = wf_load(velocity + i), x = wf_load(shift + i);
+        if (derives_first)
+            v = derived(v, x, wf_load(before + i), h, rate);
+        v = wf_load(decay + i) * v + wf_load(kick + i);
         wf_store(velocity + i, v);
         wf_store(before + i, x);
         wf_store(shift + i, x + h * v);
     }
 }
 
-// Adds only what the stages changed, so a free particle's velocity takes no rounding from its position.
+static void kick_and_drift(uint32_t begin, uint32_t end, void *context) {
+    advance(context, begin, end, false);
+}
+
+static void derive_kick_and_drift(uint32_t begin, uint32_t end, void *context) {
+    advance(context, begin, end, true);
+}
+
 static void derive_velocities(uint32_t begin, uint32_t end, void *context) {
     const kd_step *step = context;
     const float *shift = (float *)step->shift, *before = (float *)step->before;
     float *velocity = (float *)step->velocity;
     float h = step->h, rate = 1 / h;
-    for (size_t i = begin * FLOATS_A_LINE; i < end * FLOATS_A_LINE; i += FLOAT_LANES) {
-        wide_float v = wf_load(velocity + i);
-        wf_store(velocity + i, v + (wf_load(shift + i) - (wf_load(before + i) + h * v)) * rate);
-    }
+    for (size_t i = begin * FLOATS_A_LINE; i < end * FLOATS_A_LINE; i += FLOAT_LANES)
+        wf_store(velocity + i,
+                 derived(wf_load(velocity + i), wf_load(shift + i), wf_load(before + i), h, rate));
 }
 
-const kd_mover_kernels KD_WIDE_NAME(kd_movers) = {kick_and_drift, derive_velocities};
+const kd_mover_kernels KD_WIDE_NAME(kd_movers) = {kick_and_drift, derive_velocities, derive_kick_and_drift};

@@ -65,6 +65,7 @@ typedef struct kd_step {
     kd_vec4 *before;       // the shift as this substep began
     kd_vec4 *velocity;     // w is 0, here and in the next two
     kd_vec4 *decay, *kick; // each substep begins with velocity = decay velocity + kick
+    bool relaxes_movers;   // a stage whose `relax` reads or writes `velocity` must set this as it prepares
 
     struct kd_obstacles *obstacles; // once the contacts are prepared; NULL if no collider can be met
 

@@ -53,15 +53,23 @@ static kd_status prepare_tethers(kd_world *world, void *self) {
     return KD_OK;
 }
 
+static bool pins_rest(const kd_world *world) {
+    const kd_roster *roster = &world->roster;
+    for (uint32_t i = 0; i < roster->pin_count; i++)
+        if (v3_largest(world->step.shift[roster->mover_of[roster->pins[i]]].xyz) != 0)
+            return false;
+    return true;
+}
+
 static void solve_tethers(kd_world *world, void *self) {
     const tethers *all = self;
     kd_range_fn *kernel = KD_WIDE_SELECT(kd_links, world->host.simd)->solve_tethers;
     if (all->batch_count == 0)
         return;
-    kd_share_work(world, all->nearest_count, KD_BATCHES_WORTH_A_THREAD, kernel,
-                  &(kd_link_run){&world->step, all->batches});
-    kd_share_work(world, all->batch_count - all->nearest_count, KD_BATCHES_WORTH_A_THREAD, kernel,
-                  &(kd_link_run){&world->step, all->batches + all->nearest_count});
+    kd_link_run run = {&world->step, all->batches, .pins_rest = pins_rest(world)};
+    kd_share_work(world, all->nearest_count, KD_BATCHES_WORTH_A_THREAD, kernel, &run);
+    run.batches += all->nearest_count;
+    kd_share_work(world, all->batch_count - all->nearest_count, KD_BATCHES_WORTH_A_THREAD, kernel, &run);
 }
 
 static void hand_on(kd_world *world, const tethers *all, uint32_t link, uint32_t via, float load) {
