@@ -12,8 +12,8 @@ typedef struct gauge {
     monitor watch;
 } gauge;
 
-static bool measure(const gauge *with, entrant who, measurement *result, problem *out) {
-    *result = (measurement){.who = who, .error = NAN};
+static bool measure(const gauge *with, entrant who, accuracy_point *result, problem *out) {
+    *result = (accuracy_point){.who = who, .error = NAN};
     const course *track = with->track;
     if (!method_is_adaptive(who.method) &&
         track->info.duration / who.setting * course_step_cost(track, who.method) > (double)with->budget)
@@ -54,7 +54,7 @@ static double rung(const course *track, kd_method method, int index) {
 }
 
 // The slope of log error against log steps, by least squares.
-static double fitted_order(const measurement *points, size_t count) {
+static double fitted_order(const accuracy_point *points, size_t count) {
     double sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0, n = (double)count;
     for (size_t i = 0; i < count; i++) {
         double x = kd_log((double)points[i].steps / (double)points[0].steps), y = kd_log(points[i].error);
@@ -66,7 +66,7 @@ static double fitted_order(const measurement *points, size_t count) {
 // An order holds only for short steps, and only above rounding: so it is fitted to the finest runs that are
 // well clear of the reference's error and of the curve's own floor.
 static double observed_order(const sweep_curve *curve, const reference_end *truth) {
-    const measurement *points = curve->points;
+    const accuracy_point *points = curve->points;
     size_t end = curve->count;
     while (end > 0 && points[end - 1].error <= 10 * truth->error)
         end--;
@@ -83,7 +83,7 @@ static double observed_order(const sweep_curve *curve, const reference_end *trut
 static bool has_bottomed_out(const sweep_curve *curve, const reference_end *truth) {
     if (curve->count < 3)
         return false;
-    const measurement *last = &curve->points[curve->count - 1];
+    const accuracy_point *last = &curve->points[curve->count - 1];
     return last->error <= truth->error || (last->error < 1e-10 * truth->extent &&
                                            last->steps > last[-2].steps && last->error > last[-2].error / 2);
 }
@@ -96,7 +96,7 @@ bool accuracy_sweep(const course *track, const reference_end *truth, method_list
         *curve = (sweep_curve){.method = methods.items[i]};
         for (int index = 0; !has_bottomed_out(curve, truth); index++) {
             entrant who = {curve->method, rung(track, curve->method, index)};
-            measurement run = {.error = NAN};
+            accuracy_point run = {.error = NAN};
             if (who.setting > 0 && !measure(&with, who, &run, out))
                 return false;
             if (isnan(run.error))
@@ -110,10 +110,10 @@ bool accuracy_sweep(const course *track, const reference_end *truth, method_list
 }
 
 // Between a setting that is too coarse and the best run so far, to about a hundredth of the cost.
-static bool narrow(const gauge *with, double allowed, double coarse, measurement *best, problem *out) {
+static bool narrow(const gauge *with, double allowed, double coarse, accuracy_point *best, problem *out) {
     double fine = best->who.setting, enough = method_is_adaptive(best->who.method) ? 1.1 : 1.011;
     while (coarse > enough * fine) {
-        measurement run;
+        accuracy_point run;
         if (!measure(with, (entrant){best->who.method, rounded(sqrt(coarse) * sqrt(fine))}, &run, out))
             return false;
         if (run.who.setting <= fine || run.who.setting >= coarse)
@@ -129,7 +129,7 @@ static bool pursue(const gauge *with, double allowed, target_attempt *attempt, p
     kd_method method = attempt->best.who.method;
     double coarse = 0;
     for (int index = 0; rung(with->track, method, index) > 0; index++) {
-        measurement run;
+        accuracy_point run;
         if (!measure(with, (entrant){method, rounded(rung(with->track, method, index))}, &run, out))
             return false;
         if (isnan(run.error))

@@ -3,18 +3,18 @@
 
 #include "analysis/reference.h"
 
-typedef struct measurement {
+typedef struct accuracy_point {
     entrant who;
     uint64_t steps, evaluations;
     double seconds;
     double error; // as snapshot_distance; infinite if the run failed, NaN if it was over the budget
-} measurement;
+} accuracy_point;
 
 #define SWEEP_POINTS 48
 
 typedef struct sweep_curve {
     kd_method method;
-    measurement points[SWEEP_POINTS]; // from coarse to fine; only runs that finished
+    accuracy_point points[SWEEP_POINTS]; // from coarse to fine; only runs that finished
     size_t count;
     double order; // observed; NaN if too few runs were accurate, yet short of the reference's own error
 } sweep_curve;
@@ -25,7 +25,7 @@ bool accuracy_sweep(const course *track, const reference_end *truth, method_list
 
 typedef struct target_attempt {
     bool reached;
-    measurement best; // the cheapest run that reached the target, or else the most accurate one
+    accuracy_point best; // the cheapest run that reached the target, or else the most accurate one
 } target_attempt;
 
 // Writes an attempt for each method: those that reach `target` first, from the cheapest. A run reaches it

@@ -10,7 +10,7 @@ static void add_run_columns(page *sheet, const char *error_title) {
 }
 
 // `run` may be NULL.
-static void add_run_cells(page *sheet, const measurement *run) {
+static void add_run_cells(page *sheet, const accuracy_point *run) {
     if (!run || !isfinite(run->error)) {
         for (int i = 0; i < 4; i++)
             page_add_cell(sheet, "-");
@@ -36,7 +36,7 @@ static void add_cost_panel(page *sheet) {
                                   .y = {"error", SCALE_LOG}});
 }
 
-static void write_run(json *writer, const measurement *run) {
+static void write_run(json *writer, const accuracy_point *run) {
     json_number(writer, entrant_setting_name(run->who), isfinite(run->error) ? run->who.setting : NAN);
     json_count(writer, "steps", run->steps);
     json_count(writer, "evaluations", run->evaluations);
@@ -70,8 +70,8 @@ void sweep_fill_page(const course *track, sweep_results result, page *sheet) {
     for (size_t i = 0; i < result.count; i++) {
         const sweep_curve *curve = &result.curves[i];
         const kd_method_info *method = kd_method_describe(curve->method);
-        const measurement *best = NULL;
-        for (const measurement *run = curve->points; run < curve->points + curve->count; run++)
+        const accuracy_point *best = NULL;
+        for (const accuracy_point *run = curve->points; run < curve->points + curve->count; run++)
             if (!best || run->error < best->error)
                 best = run;
         page_add_cell(sheet, method->name);
@@ -111,7 +111,7 @@ void sweep_write_json(sweep_results result, json *writer) {
 }
 
 static remark target_remark(target_results result, page *sheet) {
-    const measurement *best = &result.attempts[0].best;
+    const accuracy_point *best = &result.attempts[0].best;
     if (result.attempts[0].reached)
         return (remark){NULL, STYLE_GREEN, "Cheapest",
                         page_text(sheet,
