@@ -25,18 +25,31 @@ static inline void add_pull(double *sum, const double *at, const kd_bodies *sour
     }
 }
 
+// 1 / s^3 for each pair. In a loop of their own, the roots and divisions are vectorised and overlap.
+static void weigh_pairs(const kd_bodies *movers, const double *position, double softening2, double *weight) {
+    size_t pairs = 0;
+    for (size_t i = 1; i < movers->count; i++)
+        for (size_t j = 0; j < i; j++)
+            weight[pairs++] =
+                between(position + movers->offset[i], position + movers->offset[j], softening2).length2;
+    for (size_t k = 0; k < pairs; k++)
+        weight[k] = 1 / (weight[k] * sqrt(weight[k]));
+}
+
 void kd_gravity_few_force(const kd_state *state, double *acceleration, void *user) {
     const kd_gravity *gravity = user;
     const kd_bodies *movers = &gravity->movers, *probes = &gravity->probes;
     const double *position = state->position;
     double softening2 = gravity->softening2;
 
-    for (size_t i = 0; i < movers->count; i++) {
+    double weights[KD_FEW_BODIES * KD_FEW_BODIES / 2];
+    weigh_pairs(movers, position, softening2, weights);
+    for (size_t i = 0, pair = 0; i < movers->count; i++) {
         const double *at = position + movers->offset[i];
         double sum[3] = {0}, gm = movers->gm[i];
         for (size_t j = 0; j < i; j++) {
             separation d = between(at, position + movers->offset[j], softening2);
-            double weight = 1 / (d.length2 * sqrt(d.length2));
+            double weight = weights[pair++];
             add_along(sum, d, movers->gm[j] * weight);
             add_along(acceleration + movers->offset[j], d, -gm * weight);
         }

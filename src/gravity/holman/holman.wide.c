@@ -37,10 +37,14 @@ KD_WIDE_INLINE wide_double dot(triple a, triple b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+KD_WIDE_INLINE wide_double slots_from(size_t slot) {
+    static const double lanes[KD_MAX_DOUBLE_LANES] = {0, 1, 2, 3};
+    return wd_load(lanes) + (double)(ptrdiff_t)slot;
+}
+
 // The lanes from `slot` on that hold planets.
 KD_WIDE_INLINE double_mask planet_lanes(const kd_jacobi *frame, size_t slot) {
-    static const double lanes[KD_MAX_DOUBLE_LANES] = {0, 1, 2, 3};
-    return wd_less(wd_load(lanes), wd_splat((double)(ptrdiff_t)(frame->planets - slot)));
+    return wd_less(slots_from(slot), wd_splat((double)(ptrdiff_t)frame->planets));
 }
 
 KD_WIDE_INLINE size_t first_lane(double_mask where) {
@@ -96,21 +100,32 @@ static void kick(kd_stepper *stepper, double *columns, double time, double h) {
     kick_planets(stepper, columns, time, h);
 }
 
-// Over a step each planet, with its Hill sphere, stays within a shell about the centre. While the shells
-// are apart, as they mostly are, no pair needs a look.
-static bool shells_overlap(const kd_jacobi *frame, const double *position, double h) {
+// Over a step each planet, with its Hill sphere, stays within a shell about the centre.
+typedef struct shells {
+    double *inner, *outer;
+} shells;
+
+static shells measure_shells(const kd_jacobi *frame, const double *position, double h) {
     size_t stride = frame->stride;
-    double *inner = frame->scratch, *outer = inner + stride;
+    shells all = {frame->scratch, frame->scratch + stride};
     for (size_t i = 0; i < frame->planets; i += DOUBLE_LANES) {
         triple x = load_triple(position + i, stride), v = load_triple(position + 3 * stride + i, stride);
         wide_double r = wd_sqrt(dot(x, x));
         wide_double reach = wd_load(frame->hill + i) * r + fabs(h) / 2 * wd_sqrt(dot(v, v));
-        wd_store(inner + i, r - reach);
-        wd_store(outer + i, r + reach);
+        wd_store(all.inner + i, r - reach);
+        wd_store(all.outer + i, r + reach);
     }
-    for (size_t i = 1; i < frame->planets; i++)
-        if (outer[i - 1] >= inner[i])
+    return all;
+}
+
+// Mostly a shell is the planet's alone, and then no pair needs a look.
+static bool shares_its_shell(const kd_jacobi *frame, shells all, size_t host) {
+    for (size_t i = 0; i < frame->planets; i += DOUBLE_LANES) {
+        double_mask others = planet_lanes(frame, i) & ~wd_equal(slots_from(i), wd_splat((double)host));
+        if (wd_any(others & wd_at_most(wd_load(all.inner + i), wd_splat(all.outer[host])) &
+                   wd_at_most(wd_splat(all.inner[host]), wd_load(all.outer + i))))
             return true;
+    }
     return false;
 }
 
@@ -118,11 +133,10 @@ static bool shells_overlap(const kd_jacobi *frame, const double *position, doubl
 static void watch_hill_spheres(const kd_jacobi *frame, kd_point *point, double time, double h) {
     size_t stride = frame->stride;
     const double *position = kd_holman_columns(frame, point), *velocity = position + 3 * stride;
-    if (!shells_overlap(frame, position, h))
-        return;
+    shells all = measure_shells(frame, position, h);
     wide_double half_step = wd_splat(fabs(h) / 2);
     for (size_t host = 0; host < frame->planets; host++) {
-        if (frame->hill[host] == 0)
+        if (frame->hill[host] == 0 || !shares_its_shell(frame, all, host))
             continue;
         triple x = splat_triple(position + host, stride), v = splat_triple(velocity + host, stride);
         wide_double radius2 = frame->hill[host] * frame->hill[host] * dot(x, x);
