@@ -7,7 +7,7 @@ COMPILER = build-essential cmake
 WEB_TOOLS = $(COMPILER) clang lld wasi-libc libclang-rt-dev-wasm32
 MAKEFLAGS += --no-print-directory
 
-build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS) -- -s
+build_preset = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j $(JOBS)
 
 .PHONY: all run library test asan tsan fuzz bench wasm page playground package test-web reference \
 	amalgamation dist fixtures platforms windows install clean

@@ -76,7 +76,7 @@ if(TARGET kickdrift_cli AND KICKDRIFT_EXAMPLES)
     COMPILER="${CMAKE_C_COMPILER}" LIBRARY="$<TARGET_FILE:kickdrift_static>")
 endif()
 
-foreach(way installed subdirectory fetch)
+foreach(way installed source)
   add_test(NAME package/${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${way} ${PROJECT_BINARY_DIR})
   set_tests_properties(package/${way} PROPERTIES LABELS package)
 endforeach()

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Takes kickdrift as its users do. Usage: check.sh installed|subdirectory|fetch BUILD_DIR
+# Takes kickdrift as its users do. Usage: check.sh installed|source BUILD_DIR
 set -eux
 source=$(cd "$(dirname "$0")/../.." && pwd)
 consumer=$source/tests/package/consumer
@@ -14,9 +14,11 @@ build_consumer() {
     consumer/in_cpp
 }
 
-if [ "$1" != installed ]; then
-    # Finding libyaml or Check would take pkg-config.
-    build_consumer -DVIA="$1" -DKICKDRIFT_SOURCE="$source" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+if [ "$1" = source ]; then
+    # Finding libyaml or Check would take pkg-config. The second way reuses what the first compiled.
+    for way in subdirectory fetch; do
+        build_consumer -DVIA=$way -DKICKDRIFT_SOURCE="$source" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+    done
     exit
 fi
 

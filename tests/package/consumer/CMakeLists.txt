@@ -8,7 +8,7 @@ elseif(VIA STREQUAL subdirectory)
   add_subdirectory(${KICKDRIFT_SOURCE} kickdrift EXCLUDE_FROM_ALL)
 else()
   include(FetchContent)
-  FetchContent_Declare(kickdrift SOURCE_DIR ${KICKDRIFT_SOURCE})
+  FetchContent_Declare(kickdrift SOURCE_DIR ${KICKDRIFT_SOURCE} BINARY_DIR ${PROJECT_BINARY_DIR}/kickdrift)
   FetchContent_MakeAvailable(kickdrift)
 endif()
 
