@@ -183,12 +183,15 @@ static bool core_is_sound(const kd_particle *core, uint32_t body) {
            core->slot.owner == KD_NONE && core->position.z == 0 && core->velocity.z == 0;
 }
 
+// A shape's offset and its vertices may each be KD_LARGEST on both axes. Far beyond, the origin overflows.
+#define FARTHEST_CENTRE (4 * KD_LARGEST)
+
 static bool body_is_sound(const kd_world *world, uint32_t index) {
     const kd_body *b = kd_body_at(world, index);
     return kd_is_planar(world) && b->slot.owner == KD_NONE &&
            kd_table_holds(KD_TABLE(world, PARTICLE), b->core) &&
            core_is_sound(kd_core_of(world, index), index) && isfinite((float)b->angle) &&
-           fabsf(v2_length(b->rotation) - 1) < 1e-3f && v3_is_finite(v3_of(b->centre)) &&
+           fabsf(v2_length(b->rotation) - 1) < 1e-3f && v2_length(b->centre) <= FARTHEST_CENTRE &&
            v3_is_finite((kd_vec3){b->spin, b->turned, b->torque}) && fabsf(b->goal_angle) <= KD_LARGEST &&
            kd_is_within(b->inertia, 1e-30f, 1e30f) && kd_is_size(b->spin_drag) &&
            kd_is_size(b->rolling_resistance) && b->reach > 0 && kd_is_size(b->reach) &&
