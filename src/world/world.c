@@ -138,9 +138,9 @@ static kd_status reserve_capacity(kd_world *world) {
     return kd_job_pool_start(
         &world->jobs, &world->host,
         total_for(world, (demand){16384, .particle = 288, .link = 128, .contact = 768,
-                                  .body = is_spatial ? 2048 : 832, .joint = 256}),
+                                  .body = is_spatial ? 2048 : 864, .joint = 256}),
         total_for(world, (demand){65536, .particle = 448, .link = 256, .constraint = 256, .contact = 1536,
-                                  .body = is_spatial ? 4096 : 576, .joint = is_spatial ? 8192 : 3072}));
+                                  .body = is_spatial ? 4096 : 608, .joint = is_spatial ? 8192 : 3072}));
 }
 
 static bool is_capacity(int count) {

@@ -5,6 +5,12 @@
 #include "world/geometry/manifold.h"
 #include "world/store/records.h"
 
+#define KD_PAIR_FEATURE_BITS 8
+
+static inline uint32_t kd_pair_byte(const kd_pair *pair, uint32_t place) {
+    return pair->flags >> (KD_PAIR_FEATURE_SHIFT + KD_PAIR_FEATURE_BITS * place) & 0xFF;
+}
+
 typedef struct kd_body_contact {
     kd_vec3 normal; // from a to b
     float friction;

@@ -17,7 +17,6 @@ typedef struct search_jobs {
 // A body whose contacts are being made.
 typedef struct owner {
     const kd_world *world;
-    const kd_narrow_phase *narrow;
     kd_thing thing;
     const kd_sweep *sweep;
     const kd_pair *old, *old_end; // those of its last step's pairs that are yet to be passed
@@ -27,17 +26,19 @@ typedef struct owner {
 } owner;
 
 // NULL if the pair is new.
-static const kd_pair *find_old_pair(owner *body, const kd_pair *pair) {
-    while (body->old < body->old_end && kd_pair_precedes(body->old, pair))
-        body->old++;
-    bool found = body->old < body->old_end && !kd_pair_precedes(pair, body->old);
-    return found && !kd_was_removed(body->world, pair->a) ? body->old : NULL;
+static inline const kd_pair *find_old_pair(owner *body, const kd_pair *pair) {
+    for (; body->old < body->old_end; body->old++) {
+        if (body->old->a == pair->a && !memcmp(body->old->parts, pair->parts, sizeof pair->parts))
+            return kd_was_removed(body->world, pair->a) ? NULL : body->old++;
+        if (!kd_pair_precedes(body->old, pair))
+            break;
+    }
+    return NULL;
 }
 
 // Only what is round rolls, and it resists by its radius.
 static float rolling_arm(const kd_sweep *body, uint32_t index) {
-    if (body->rolling_resistance == 0)
-        return 0;
+    
     kd_part part = kd_geometry_part(body->geometry, index);
     return body->rolling_resistance *
            (part.type == KD_PART_CYLINDER ? kd_cylinder_radius(&part) : part.radius);
@@ -84,21 +85,25 @@ static bool apply_surfaces(owner *body, const kd_sweep *a, kd_touch touch, bool 
 }
 
 // False if there is to be none after all.
-static bool fill_contact(owner *body, const kd_sweep *a, uint32_t pair, kd_body_contact *contact) {
+KD_ALWAYS_INLINE bool fill_contact(owner *body, const kd_narrow_phase *narrow, const kd_sweep *a, uint32_t pair, kd_body_contact *contact) {
     kd_material material = kd_mix_materials(a->material, body->sweep->material);
     const kd_pair *old = find_old_pair(body, &contact->pair);
     if (a->has_surfaces | body->sweep->has_surfaces &&
-        !apply_surfaces(body, a, kd_touch_of(body->narrow, pair), old, &contact->pair, &material))
+        !apply_surfaces(body, a, kd_touch_of(narrow, pair), old, &contact->pair, &material))
         return false;
     // Nothing can resist a mover, so with friction its jump would drag a crate up and jam it.
     contact->friction = a->is_mover ? 0 : material.friction;
     contact->restitution = material.restitution;
-    contact->rolling_arm =
+    contact->rolling_arm = a->rolling_resistance + body->sweep->rolling_resistance == 0 ? 0 :
         kd_maxf(rolling_arm(a, contact->pair.parts[0]), rolling_arm(body->sweep, contact->pair.parts[1]));
-    kd_set_manifold(body->narrow, pair, a, old, contact);
-    if (!body->narrow->planar && old && contact->separation < 0 && body->sweep->angle < KD_MOST_PIVOTING)
+    kd_set_manifold(narrow, pair, a, old, contact);
+    if (!narrow->planar && old && contact->separation < 0 && body->sweep->angle < KD_MOST_PIVOTING)
         resist_pivoting(a, body->sweep, contact);
     return true;
+}
+
+static inline bool are_unlike(const kd_sweep *a, const kd_sweep *b) {
+    return kd_maxf(a->mass, b->mass) > KD_EASY_MASS_RATIO * kd_minf(a->mass, b->mass);
 }
 
 // Then whatever holds it bounces too, and a blow comes back through it with no need of passes.
@@ -106,21 +111,22 @@ static bool returns_blows(const kd_sweep *body, float restitution) {
     return body->material.restitution >= restitution && !body->has_joints && !body->has_surfaces;
 }
 
+static bool may_strike(const kd_world *world, const kd_sweep *a, const kd_sweep *b, kd_vec3 normal) {
+    return a->is_tracked || b->is_tracked || v3_dot(normal, v3_sub(a->travel, b->travel)) > kd_skin(world);
+}
+
+// A blow needs passes in proportion to the masses if those are unlike, or if a bounce must come back through
+// whatever holds the lighter.
 static void note_impact(owner *body, const kd_sweep *a, const kd_body_contact *contact) {
     const kd_sweep *b = body->sweep;
-    float heavy = kd_maxf(a->mass, b->mass), light = kd_minf(a->mass, b->mass);
-    bool is_uneven = heavy > KD_EASY_MASS_RATIO * light;
-    float restitution =
-        !is_uneven && returns_blows(a, contact->restitution) && returns_blows(b, contact->restitution)
-            ? 0
-            : contact->restitution;
-    if (!(is_uneven || contact->restitution > 0) ||
-        !(v3_dot(contact->normal, v3_sub(a->travel, b->travel)) > kd_skin(body->world) || a->is_tracked ||
-          b->is_tracked))
+    if (!may_strike(body->world, a, b, contact->normal))
         return;
-    body->run->may_bounce |= contact->restitution > 0;
-    body->run->passes =
-        kd_maxf(body->run->passes, heavy / light * kd_maxf(is_uneven, KD_BOUNCE_PASSES * restitution));
+    float ratio = kd_maxf(a->mass, b->mass) / kd_minf(a->mass, b->mass), bounce = contact->restitution;
+    float share = are_unlike(a, b)                                      ? kd_maxf(1, KD_BOUNCE_PASSES * bounce)
+                  : returns_blows(a, bounce) && returns_blows(b, bounce) ? 0
+                                                                         : KD_BOUNCE_PASSES * bounce;
+    body->run->may_bounce |= bounce > 0;
+    body->run->passes = kd_maxf(body->run->passes, ratio * share);
 }
 
 // The square of the effort that would keep a contact from sinking too far. It is a spring whose stiffness
@@ -134,101 +140,105 @@ static float squared_effort_for(const owner *body, const kd_body_contact *contac
 }
 
 // A spring that is made much stiffer while it is pressed throws its load. So the effort for a load only
-// doubles from step to step, but that for the weight of a heavy body is there before it has sunk in.
-static void note_load(owner *body, const kd_sweep *a, const kd_body_contact *contact) {
+// doubles from step to step.
+static inline void note_load(owner *body, const kd_sweep *a, const kd_body_contact *contact, float load) {
     const kd_sweep *b = body->sweep;
-    float load = kd_contact_load(contact, b->is_planar),
-          mass = a->is_pinned ? b->mass : kd_minf(a->mass, b->mass);
-    float thickness = kd_thinner_of(a, b);
+    float mass = a->is_pinned ? b->mass : kd_minf(a->mass, b->mass), thickness = kd_thinner_of(a, b);
     if (load * body->yield * (KD_TALLEST_COLUMN * KD_TALLEST_COLUMN) >
         KD_EFFORT_TO_HALVE * KD_EFFORT_TO_HALVE * KD_MOST_COLUMN_SINKING * mass * thickness)
         body->squared_effort =
             kd_maxf(body->squared_effort, kd_minf(squared_effort_for(body, contact, load, mass, thickness),
                                                   body->most_squared_effort));
-    if (a->is_pinned || kd_maxf(a->mass, b->mass) <= KD_EASY_MASS_RATIO * mass)
-        return;
+}
+
+// The effort for the weight of a heavy body is there before it has sunk in.
+static void note_weight(owner *body, const kd_sweep *a, const kd_body_contact *contact) {
+    const kd_sweep *b = body->sweep;
     float weight = (a->mass > b->mass ? a->mass : -b->mass) *
                    v3_dot(contact->normal, body->world->contents.settings.gravity);
     body->squared_effort =
-        kd_maxf(body->squared_effort, squared_effort_for(body, contact, weight, mass, thickness));
+        kd_maxf(body->squared_effort, squared_effort_for(body, contact, weight, kd_minf(a->mass, b->mass), kd_thinner_of(a, b)));
 }
 
 // A sensor is judged after the step, wherever the body then is.
-static inline bool gives_contact(const kd_candidates *all, uint32_t pair) {
-    const kd_candidate *candidate = &all->list.items[pair];
-    return (candidate->key.partner_kind == KD_CONTACT_SENSOR) |
-           ((candidate->key.partner_kind != KD_CONTACT_SLEEPER) &
-            (kd_pair_touches(&all->narrow, pair) || kd_pair_is_kept_hidden(&all->narrow, pair)));
+KD_ALWAYS_INLINE bool gives_contact(const kd_narrow_phase *narrow, uint32_t kind, uint32_t pair) {
+    return kind >= KD_CONTACT_SENSOR ? kind == KD_CONTACT_SENSOR : kd_pair_touches(narrow, pair) || kd_pair_is_kept_hidden(narrow, pair);
 }
 
-static void add_contact(owner *body, const kd_candidate *candidate, uint32_t pair) {
+KD_ALWAYS_INLINE void add_contact(owner *body, const kd_narrow_phase *narrow, const kd_candidate *candidate, uint32_t pair) {
     kd_contact_key key = candidate->key;
-    kd_body_contact *contact = kd_contact_after(body->run->contacts, body->run->count, body->narrow->planar);
+    const kd_sweep *theirs = candidate->theirs;
+    kd_body_contact *contact = kd_contact_after(body->run->contacts, body->run->count, narrow->planar);
     bool senses = key.partner_kind == KD_CONTACT_SENSOR;
     contact->pair = (kd_pair){
         candidate->other, body->thing, {candidate->parts.a, candidate->parts.b}, senses ? KD_PAIR_SENSED : 0};
     if (!senses) {
-        if (!fill_contact(body, candidate->theirs, pair, contact))
+        if (!fill_contact(body, narrow, theirs, pair, contact))
             return;
-        bool is_tracked = candidate->theirs->is_tracked | body->sweep->is_tracked;
-        bool is_ahead = contact->separation > body->sweep->margin;
-        key = (kd_contact_key){key.partner_kind == KD_CONTACT_FREE ? key.partner : is_ahead,
-                               key.partner_kind,
-                               (contact->point_count > 1) | is_tracked,
-                               contact->restitution > 0,
-                               contact->rolling_arm > 0,
-                               is_tracked};
-        note_load(body, candidate->theirs, contact);
-        if (key.partner_kind == KD_CONTACT_FREE)
-            note_impact(body, candidate->theirs, contact);
+        key.is_tracked = theirs->is_tracked | body->sweep->is_tracked;
+        key.has_two_points = (contact->point_count > 1) | key.is_tracked;
+        key.bounces = contact->restitution > 0;
+        
+        note_load(body, theirs, contact, kd_contact_load(contact, narrow->planar));
+        if (key.partner_kind != KD_CONTACT_FREE) {
+            key.partner = contact->separation > body->sweep->margin;
+        } else if (are_unlike(theirs, body->sweep)) {
+            note_weight(body, theirs, contact);
+            note_impact(body, theirs, contact);
+        } else if (key.bounces) {
+            note_impact(body, theirs, contact);
+        }
     }
     body->run->keys[body->run->count++] = key;
 }
 
-static void note_wall(owner *body, const kd_candidate *candidate, uint32_t pair) {
-    if (!candidate->theirs->is_wall)
-        return;
-    float overlap = kd_pair_touches(body->narrow, pair) ? -kd_touch_of(body->narrow, pair).separation : 0;
-    body->run->wall_overlap = candidate->key.partner_kind == KD_CONTACT_FIXED
-                                  ? kd_maxf(body->run->wall_overlap, kd_maxf(overlap, 0))
-                                  : INFINITY;
+KD_ALWAYS_INLINE void note_wall(kd_contact_run *run, const kd_narrow_phase *narrow, uint32_t kind, uint32_t pair) {
+    float overlap = kd_pair_touches(narrow, pair) ? -kd_touch_of(narrow, pair).separation : 0;
+    run->wall_overlap = kind == KD_CONTACT_FIXED ? kd_maxf(run->wall_overlap, kd_maxf(overlap, 0)) : INFINITY;
 }
 
 // Only what would get a contact wakes a sleeper. That joins their islands, so neighbours cannot keep waking
 // each other in turn. Returns how many contacts there are.
-static uint32_t sift(kd_candidates *all) {
+KD_ALWAYS_INLINE uint32_t sift(kd_candidates *all, const kd_narrow_phase *narrow) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < all->list.count; i++) {
-        bool touches = kd_pair_touches(&all->narrow, i);
-        count += gives_contact(all, i);
-        if (all->list.items[i].key.partner_kind == KD_CONTACT_SLEEPER && touches)
+        uint32_t kind = all->list.items[i].key.partner_kind;
+        count += gives_contact(narrow, kind, i);
+        if (kind == KD_CONTACT_SLEEPER && kd_pair_touches(narrow, i))
             KD_PUSH(all->memory, all->disturbed, all->list.items[i].other);
     }
     return count;
 }
 
-static void make_contacts(const kd_candidates *all, const uint32_t *nodes, uint32_t count,
-                          kd_contact_run next) {
+// `planar` is a constant, so that each copy leaves out the other's work.
+KD_ALWAYS_INLINE void make_contacts(kd_job *job, kd_candidates *all, const uint32_t *nodes, uint32_t count, bool planar) {
     const kd_collision *found = all->found;
     const kd_settings *settings = &found->world->contents.settings;
+    kd_narrow_phase narrow = all->narrow;
+    narrow.planar = planar;
+    uint32_t total = sift(all, &narrow);
+    kd_contact_run next = {kd_job_take_result(job, total, kd_contact_size(planar)),
+                           kd_job_take_result(job, total, sizeof *next.keys), .wall_overlap = -1};
+    if (job->scratch->failed)
+        return;
     float radians = KD_CONTACT_RADIANS * (float)settings->substeps / found->dt;
-    owner body = {found->world, &all->narrow, .yield = 2 / (radians * radians),
-                  .gravity = v3_length(settings->gravity)};
+    owner body = {found->world, .yield = 2 / (radians * radians), .gravity = v3_length(settings->gravity)};
     for (uint32_t i = 0, at = 0; i < count && nodes[i] < found->first_collider; i++) {
         body.thing = found->nodes[nodes[i]];
         body.sweep = &found->sweeps[nodes[i] - found->first_body];
         body.old = kd_pairs_of(body.world, body.thing, &body.old_end);
         body.squared_effort = 0;
-        body.most_squared_effort = (float)(4 << 2 * found->doublings[nodes[i]]);
-        *(body.run = &found->runs[nodes[i] - found->first_body]) =
-            (kd_contact_run){next.contacts, next.keys, .wall_overlap = -1};
+        body.most_squared_effort = (float)(4 << 2 * found->summaries[nodes[i]].doublings);
+        *(body.run = &found->runs[nodes[i] - found->first_body]) = next;
         for (; at < all->ends[i]; at++) {
-            note_wall(&body, &all->list.items[at], at);
-            if (gives_contact(all, at))
-                add_contact(&body, &all->list.items[at], at);
+            const kd_candidate *candidate = &all->list.items[at];
+            if (candidate->theirs->is_wall)
+                note_wall(body.run, &narrow, candidate->key.partner_kind, at);
+            if (gives_contact(&narrow, candidate->key.partner_kind, at))
+                add_contact(&body, &narrow, candidate, at);
         }
         body.run->effort = sqrtf(body.squared_effort);
-        next.contacts = kd_contact_after(next.contacts, body.run->count, all->narrow.planar);
+        next.contacts = kd_contact_after(next.contacts, body.run->count, planar);
         next.keys += body.run->count;
     }
 }
@@ -249,13 +259,12 @@ static void search_job(kd_job *job, uint32_t index, void *context) {
         uint32_t own = all.on_seams.items[i], first = own > 0 ? all.ends[own - 1] : 0;
         kd_mend_seams(&all.narrow, first, all.ends[own] - first);
     }
-    uint32_t count = sift(&all);
-    kd_body_contact *contacts = kd_job_take_result(job, count, kd_contact_size(all.narrow.planar));
-    kd_contact_key *keys = kd_job_take_result(job, count, sizeof *keys);
+    if (all.narrow.planar)
+        make_contacts(job, &all, nodes, node_count, true);
+    else
+        make_contacts(job, &all, nodes, node_count, false);
     jobs->outputs[index] = (job_output){
         kd_job_keep(job, all.disturbed.items, all.disturbed.count, sizeof(kd_thing)), all.disturbed.count};
-    if (!job->scratch->failed)
-        make_contacts(&all, nodes, node_count, (kd_contact_run){contacts, keys});
 }
 
 bool kd_find_body_contacts(kd_collision *found, const kd_indices *only) {

@@ -80,24 +80,51 @@ static bool report_sensed(const kd_pair_update *update, uint32_t node, kd_contac
     return true;
 }
 
+static inline bool is_in_touching_range(const kd_world *world, const kd_body_contact *contact) {
+    return contact->impulse > 0 || contact->last_distance <= kd_touch_range(world);
+}
+
+static inline void write_touching_pair(const kd_body_contact *contact, bool planar, kd_pair *pair) {
+    *pair = contact->pair;
+    pair->flags |= KD_PAIR_TOUCHING;
+    pair->impulse = kd_without_negative_zeros(
+        v3_add_scaled(friction_impulse_of(contact, planar), contact->impulse, contact->normal));
+}
+
+bool kd_renew_pairs(const kd_world *world, const kd_contact_run *run, uint32_t old_count, kd_pair *pairs) {
+    bool planar = kd_is_planar(world), last_touched = false;
+    float hit_speed = kd_hit_speed(world);
+    uint32_t count = 0;
+    kd_thing last = 0;
+    for (uint32_t i = 0; i < run->count; i++) {
+        const kd_body_contact *contact = kd_contact_after(run->contacts, i, planar);
+        bool touched = contact->pair.flags & KD_PAIR_TOUCHING;
+        if (contact->pair.flags & KD_PAIR_SENSED || (contact->pair.a == last && touched != last_touched) ||
+            (touched ? !is_in_touching_range(world, contact) || contact->approach > hit_speed : contact->impulse > 0))
+            return false;
+        if (touched)
+            write_touching_pair(contact, planar, &pairs[count++]);
+        last = contact->pair.a;
+        last_touched = touched;
+    }
+    return count == old_count;
+}
+
 bool kd_report_body_contact(const kd_pair_update *update, uint32_t node, const kd_body_contact *contact,
                             kd_contact_report *report) {
     const kd_collision *found = update->found;
-    report->pair = contact->pair;
-    report->speed = 0;
-    if (contact->pair.flags & KD_PAIR_SENSED)
+    if (contact->pair.flags & KD_PAIR_SENSED) {
+        report->pair = contact->pair;
         return report_sensed(update, node, report);
-    report->is_firm = contact->impulse > 0;
-    if (!report->is_firm && contact->last_distance > kd_touch_range(found->world))
+    }
+    if (!is_in_touching_range(found->world, contact))
         return false;
-    report->pair.flags |= KD_PAIR_TOUCHING;
-    report->speed = contact->approach;
     bool planar = kd_is_planar(found->world);
-    report->pair.impulse =
-        v3_add_scaled(friction_impulse_of(contact, planar), contact->impulse, contact->normal);
-    report->pair.impulse = v3_add(report->pair.impulse, (kd_vec3){0}); // no negative zeros
+    write_touching_pair(contact, planar, &report->pair);
+    report->is_firm = contact->impulse > 0;
+    report->speed = contact->approach;
     bool touched = contact->pair.flags & KD_PAIR_TOUCHING;
-    if (!touched || report->speed > kd_hit_speed(found->world)) { // or no event can come of it
+    if (report->is_firm && (!touched || report->speed > kd_hit_speed(found->world))) { // or no event can come of it
         // Of two that touched already, it is the end that was in the air that has struck.
         float range = touched ? kd_skin(found->world) : INFINITY;
         report->point = place_at(&found->sweeps[node - found->first_body], update->motions[node].shift,

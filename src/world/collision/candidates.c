@@ -2,6 +2,7 @@
 
 #include "world/collision/pairs.h"
 #include "world/store/movers.h"
+#include "world/support/bits.h"
 #include "world/support/sort.h"
 
 #define IN_AWAKE_LAYER 1 // below a thing, in a list of partners
@@ -10,9 +11,9 @@ typedef struct search {
     kd_candidates *all;
     const kd_world *world;
     kd_arena *memory;
-    KD_LIST(kd_packet_hit) hits; // those of the awake layer first
-    uint32_t awake_hits;
-    kd_indices partners;
+    KD_LIST(kd_packet_hit) hits;
+    kd_indices partners; // a row for each body of a packet, as long as the hits
+    uint32_t partner_counts[KD_TREE_WIDTH];
     kd_index_pairs near;
 
     // The body in hand.
@@ -55,23 +56,26 @@ static const kd_pair *pair_to_follow(const search *s, kd_thing other, const kd_s
     return pair < end && !kd_pair_precedes(&wanted, pair) ? pair : NULL;
 }
 
-static inline void add_candidates(search *s, kd_thing other, const kd_sweep *theirs, kd_contact_key key) {
+
+
+static inline bool make_room(search *s, size_t more) {
+    return KD_ROOM(s->memory, s->all->list, more) && kd_make_room_for_pairs(&s->all->narrow, s->memory, more);
+}
+
+static void add_near_parts(search *s, kd_thing other, const kd_sweep *theirs, kd_contact_key key, bool swaps) {
     kd_candidates *all = s->all;
-    if (!kd_filters_meet(theirs->filter, s->sweep->filter) ||
-        (!all->narrow.planar && key.partner_kind == KD_CONTACT_FREE && stay_apart(theirs, s->sweep)) ||
-        (theirs->has_joints && s->sweep->has_joints && kd_joint_forbids_contact(s->world, other, s->thing)))
+    if (!all->narrow.planar && key.partner_kind == KD_CONTACT_FREE && stay_apart(theirs, s->sweep))
         return;
-    // A sleeper is tested just as it will be once awake, when the pair may be its own.
-    bool swaps = key.partner_kind == KD_CONTACT_SLEEPER && (s->sweep->is_pinned || s->thing < other);
-    kd_relative_sweep seen = kd_relate_sweeps(swaps ? s->sweep : theirs, swaps ? theirs : s->sweep);
+    
+    
+kd_relative_sweep seen = kd_relate_sweeps(swaps ? s->sweep : theirs, swaps ? theirs : s->sweep);
     s->near.count = 1;
     s->near.items[0] = (kd_index_pair){0, 0};
     if (!kd_is_one_part(theirs->geometry) || !kd_is_one_part(s->sweep->geometry)) {
         const kd_relative_sweep copy = seen; // so that `seen` can stay in registers
         kd_list_near_parts(&copy, s->memory, &s->near);
     }
-    if (!KD_ROOM(s->memory, all->list, s->near.count) ||
-        !kd_make_room_for_pairs(&all->narrow, s->memory, s->near.count))
+    if (!make_room(s, s->near.count))
         return;
     for (uint32_t i = 0; i < s->near.count; i++) {
         if (theirs->has_surfaces | s->sweep->has_surfaces &&
@@ -80,6 +84,21 @@ static inline void add_candidates(search *s, kd_thing other, const kd_sweep *the
         all->list.items[all->list.count++] = (kd_candidate){theirs, other, s->near.items[i], key};
         kd_add_pair(&all->narrow, &seen, s->near.items[i],
                     all->narrow.planar || swaps ? NULL : pair_to_follow(s, other, theirs, s->near.items[i]));
+    }
+}
+
+KD_ALWAYS_INLINE void add_candidates(search *s, kd_thing other, const kd_sweep *theirs, kd_contact_key key) {
+    const kd_sweep *own = s->sweep;
+    if (!kd_filters_meet(theirs->filter, own->filter) ||
+        (theirs->has_joints && own->has_joints && kd_joint_forbids_contact(s->world, other, s->thing)))
+        return;
+    // A sleeper is tested just as it will be once awake, when the pair may be its own.
+    bool swaps = key.partner_kind == KD_CONTACT_SLEEPER && (own->is_pinned || s->thing < other);
+    if (!(theirs->is_simple & own->is_simple)) {
+        add_near_parts(s, other, theirs, key, swaps);
+    } else if (make_room(s, 1)) {
+        kd_add_simple_pair(&s->all->narrow, swaps ? own : theirs, swaps ? theirs : own);
+        s->all->list.items[s->all->list.count++] = (kd_candidate){theirs, other, .key = key};
     }
 }
 
@@ -97,8 +116,9 @@ static void meet_other(search *s, kd_thing other) {
     if (!theirs)
         return;
     kd_find_sweep(s->world, other, s->all->found->dt, theirs);
-    bool moves = theirs->angle != 0 || v3_largest(theirs->travel) != 0;
-    uint32_t kind = flags & KD_ASLEEP   ? KD_CONTACT_SLEEPER
+    
+bool moves = theirs->angle != 0 || v3_largest(theirs->travel) != 0;
+    uint8_t kind = flags & KD_ASLEEP   ? KD_CONTACT_SLEEPER
                     : flags & KD_SENSOR ? KD_CONTACT_SENSOR
                     : moves             ? KD_CONTACT_KINEMATIC
                                         : KD_CONTACT_FIXED;
@@ -107,18 +127,17 @@ static void meet_other(search *s, kd_thing other) {
     s->wall_parts += theirs->is_wall ? s->all->list.count - before : 0;
 }
 
-static void add_partners(search *s) {
+static void add_partners(search *s, uint32_t *partners, uint32_t count) {
     const kd_collision *found = s->all->found;
-    kd_sort_indices(s->memory, s->partners.items, s->partners.count);
-    for (uint32_t i = 0; i < s->partners.count; i++) {
-        kd_thing other = s->partners.items[i] >> 1;
-        if (s->partners.items[i] & IN_AWAKE_LAYER) {
-            uint32_t node = kd_cache_of(s->world, other)->step_index;
-            add_candidates(s, other, &found->sweeps[node - found->first_body],
-                           (kd_contact_key){node, KD_CONTACT_FREE});
-        } else {
+    kd_sort_indices(s->memory, partners, count);
+    for (uint32_t i = 0; i < count; i++) {
+        kd_thing other = partners[i] >> 1;
+        if (!(partners[i] & IN_AWAKE_LAYER)) {
             meet_other(s, other);
+            continue;
         }
+        uint32_t node = kd_body_cache(s->world, kd_thing_index(other))->any.step_index;
+        add_candidates(s, other, &found->sweeps[node - found->first_body], (kd_contact_key){node, KD_CONTACT_FREE});
     }
 }
 
@@ -130,48 +149,55 @@ static void list_hits(search *s, kd_tree_packet *packet, uint32_t layers, kd_aab
             forest->kernels->overlap_packet(packet, s->hits.items + s->hits.count, 8 * KD_TREE_WIDTH);
 }
 
+// Gives each body of a packet a row of partners.
+static void deal_hits(search *s, const kd_thing *things, uint32_t awake_hits) {
+    uint32_t length = s->hits.count, *counts = s->partner_counts;
+    memset(counts, 0, sizeof s->partner_counts);
+    if (!KD_ROOM(s->memory, s->partners, (size_t)KD_TREE_WIDTH * length + 1))
+        return;
+    uint32_t *rows = s->partners.items;
+    for (uint32_t i = 0; i < length; i++) {
+        kd_packet_hit hit = s->hits.items[i];
+        uint32_t partner = hit.item << 1 | (i < awake_hits ? IN_AWAKE_LAYER : 0);
+        for (unsigned lanes = hit.boxes; lanes; lanes &= lanes - 1) {
+            uint32_t lane = kd_lowest_bit(lanes);
+            rows[(size_t)lane * length + counts[lane]] = partner;
+            counts[lane] += hit.item != things[lane];
+        }
+    }
+}
+
 // The bodies are all free, or all kinematic.
 static void search_packet(search *s, const uint32_t *nodes, uint32_t count) {
     const kd_collision *found = s->all->found;
     bool are_free = nodes[0] < found->first_kinematic;
     kd_tree_packet packet;
+    kd_thing things[KD_TREE_WIDTH];
     kd_aabb whole = KD_NOWHERE;
     packet.boxes.count = count;
     for (uint32_t i = 0; i < KD_TREE_WIDTH; i++) {
-        kd_aabb box = i < count ? *kd_proxy_box(s->world, found->nodes[nodes[i]]) : whole;
+        things[i] = found->nodes[nodes[kd_min_u32(i, count - 1)]];
+        kd_aabb box = *kd_proxy_box(s->world, things[i]);
         box = are_free ? box : kd_aabb_grown(box, kd_touch_range(s->world));
         kd_set_lane_box(&packet.boxes, i, box);
+        packet.limits[i] = (int32_t)things[i];
         whole = kd_aabb_union(whole, box);
     }
     s->hits.count = 0;
     list_hits(s, &packet, are_free ? KD_LAYER_BIT(AWAKE) : 0, whole);
-    s->awake_hits = s->hits.count;
-    for (uint32_t i = 0; i < s->awake_hits; i++)
-        KD_PREFETCH(kd_cache_of(s->world, s->hits.items[i].item));
+    uint32_t awake_hits = s->hits.count;
+    for (uint32_t i = 0; i < KD_TREE_WIDTH; i++)
+        packet.limits[i] = INT32_MAX;
     list_hits(s, &packet, KD_PINNED_LAYERS | KD_LAYER_BIT(ASLEEP) | KD_LAYER_BIT(RESTING_SOLIDS), whole);
+    deal_hits(s, things, awake_hits);
 }
 
 static void search_around_body(search *s, uint32_t node, uint32_t lane) {
     const kd_collision *found = s->all->found;
-    const kd_packet_hit *hits = s->hits.items;
-    kd_thing own = s->thing = found->nodes[node];
+    s->thing = found->nodes[node];
     s->sweep = &found->sweeps[node - found->first_body];
-    s->partners.count = 0;
-    if (!KD_ROOM(s->memory, s->partners, s->hits.count + 1))
-        return;
-    uint32_t *next = s->partners.items;
-    for (uint32_t i = 0, end = s->awake_hits; i < end; i++) {
-        kd_packet_hit hit = hits[i];
-        *next = hit.item << 1 | IN_AWAKE_LAYER;
-        next += hit.boxes >> lane & (hit.item < own);
-    }
-    for (uint32_t i = s->awake_hits, end = s->hits.count; i < end; i++) {
-        kd_packet_hit hit = hits[i];
-        *next = hit.item << 1;
-        next += hit.boxes >> lane & (hit.item != own);
-    }
-    s->partners.count = (uint32_t)(next - s->partners.items);
-    add_partners(s);
+    if (s->partner_counts[lane] > 0)
+        add_partners(s, s->partners.items + (size_t)lane * s->hits.count, s->partner_counts[lane]);
 }
 
 // A collider owns no contacts. It only disturbs what rests in its way.
@@ -192,7 +218,7 @@ static void search_around_collider(search *s, kd_thing collider) {
     KD_FOR_EACH_OVERLAP (other, &world->broad_phase, layers, box)
         if (kd_thing_kind(other) != KD_KIND_COLLIDER)
             KD_PUSH(s->memory, s->partners, other << 1);
-    add_partners(s);
+    add_partners(s, s->partners.items, s->partners.count);
 }
 
 void kd_find_candidates(kd_candidates *all, const uint32_t *nodes, uint32_t count) {
@@ -202,8 +228,15 @@ void kd_find_candidates(kd_candidates *all, const uint32_t *nodes, uint32_t coun
     if (!KD_ROOM(s.memory, s.near, 1) || !KD_ROOM(s.memory, all->list, expected) ||
         !kd_make_room_for_pairs(&all->narrow, s.memory, expected))
         return;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && nodes[i] < found->first_collider; i++) {
         KD_PREFETCH(kd_cache_of(s.world, found->nodes[nodes[i]]));
+        kd_prefetch_bytes(&found->sweeps[nodes[i] - found->first_body], sizeof(kd_sweep));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const kd_pair *end, *old = kd_pairs_of(s.world, found->nodes[nodes[i]], &end);
+        KD_PREFETCH(kd_proxy_box(s.world, found->nodes[nodes[i]]));
+        kd_prefetch_bytes(old, (size_t)(end - old) * sizeof *old);
+    }
     for (uint32_t i = 0, first = 0, last = 0; i < count; i++) {
         if (nodes[i] >= found->first_collider) {
             search_around_collider(&s, found->nodes[nodes[i]]);

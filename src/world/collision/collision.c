@@ -45,10 +45,11 @@ static void move_to_moving_layers(kd_world *world, uint32_t first) {
     }
 }
 
-static inline void note_flags(kd_collision *found, uint32_t index, const kd_node *node) {
-    found->doublings[index] = (uint8_t)((node->flags & KD_DOUBLINGS) >> KD_DOUBLINGS_SHIFT);
-    found->rest[index] = (node->flags & KD_REPORTED_ASLEEP ? KD_HAS_WOKEN : 0) |
-                         (node->still_time + found->dt >= KD_SECONDS_BEFORE_SLEEP ? KD_MAY_SLEEP : 0);
+static inline kd_node_summary summary_of(const kd_node *node, float dt, bool has_joints) {
+    return (kd_node_summary){(uint8_t)((node->flags & KD_DOUBLINGS) >> KD_DOUBLINGS_SHIFT),
+                             (node->flags & KD_REPORTED_ASLEEP ? KD_HAS_WOKEN : 0) |
+                                 (node->still_time + dt >= KD_SECONDS_BEFORE_SLEEP ? KD_MAY_SLEEP : 0),
+                             has_joints, node->flags & KD_PLACED};
 }
 
 // A holder's mark is 1 + its place in the list. NULL when out of memory.
@@ -86,7 +87,7 @@ static void list_particles(kd_collision *found) {
         const kd_particle *particle = kd_particle_at(world, kd_thing_index(thing));
         kd_node_cache *cache = kd_particle_cache(world, kd_thing_index(thing));
         cache->any.step_index = i;
-        note_flags(found, i, particle);
+        found->summaries[i] = summary_of(particle, found->dt, false);
         found->has_unplanned |=
             !cache->plan && kd_is_awake(particle) && (kd_is_constrained(cache) || cache->any.edge);
         found->has_thick_particles |= particle->radius > 0 || cache->colliding_links > 0;
@@ -125,8 +126,7 @@ static bool list_nodes(kd_collision *found) {
     found->first_body = start_of_kind(world, KD_KIND_COLLIDER);
     found->node_count = world->awake_set.count;
     found->nodes = KD_TAKE_DIRTY(memory, kd_thing, found->node_count);
-    found->doublings = KD_TAKE_DIRTY(memory, uint8_t, found->node_count);
-    found->rest = KD_TAKE_DIRTY(memory, uint8_t, found->node_count);
+    found->summaries = KD_TAKE_DIRTY(memory, kd_node_summary, found->node_count);
     if (memory->failed)
         return false;
     if (changed)
@@ -146,9 +146,9 @@ static void predict_range(uint32_t begin, uint32_t end, void *context) {
         kd_thing thing = found->nodes[node];
         kd_sweep *sweep = found->sweeps + (node - found->first_body);
         kd_cache_of(world, thing)->step_index = node;
-        note_flags(found, node, kd_node_of(world, thing));
         if (node < found->first_collider)
             kd_find_sweep(world, thing, found->dt, sweep);
+        found->summaries[node] = summary_of(kd_node_of(world, thing), found->dt, node < found->first_collider && sweep->has_joints);
         *kd_proxy_box(world, thing) = node < found->first_kinematic
                                           ? kd_sweep_bounds(sweep)
                                           : kd_pinned_bounds(world, kd_body_of(world, thing), found->dt);

@@ -9,11 +9,10 @@
 
 // What islands and colours need to know of a contact, kept apart so that they read little memory.
 typedef struct kd_contact_key {
-    uint32_t
-        partner : 25; // the node of `a`, if that is KD_CONTACT_FREE; else 1 if it is still some way ahead
-    uint32_t partner_kind : 3;
-    uint32_t has_two_points : 1, bounces : 1, rolls : 1;
-    uint32_t is_tracked : 1; // one of the two is on a detour
+    uint32_t partner; // the node of `a`, if that is KD_CONTACT_FREE; else 1 if it is still some way ahead
+    uint8_t partner_kind;
+    bool has_two_points, bounces;
+    bool is_tracked; // one of the two is on a detour
 } kd_contact_key;
 
 enum {
@@ -47,6 +46,11 @@ typedef struct kd_node_motion {
     uint8_t traits; // what it adds to those of its island
 } kd_node_motion;
 
+// Which lanes share a vector may turn 0 into -0, and nothing more. So results pass through this.
+static inline kd_vec3 kd_without_negative_zeros(kd_vec3 v) {
+    return v3_add(v, (kd_vec3){0});
+}
+
 // The rest of that, for a body in 3D.
 typedef struct kd_spatial_motion {
     kd_quat turn;
@@ -60,6 +64,14 @@ enum {
     KD_MAY_SLEEP = 2,
 };
 
+// What several phases ask of every node, kept apart so that they read little memory.
+typedef struct kd_node_summary {
+    uint8_t doublings; // as its flags have them
+    uint8_t rest;      // KD_HAS_WOKEN and KD_MAY_SLEEP
+    bool has_joints;   // and is a body
+    bool was_placed;
+} kd_node_summary;
+
 typedef struct kd_collision {
     kd_world *world;
     float dt;
@@ -69,8 +81,7 @@ typedef struct kd_collision {
     uint32_t first_body, first_kinematic, first_collider, node_count;
     bool has_unplanned, has_thick_particles;
     uint32_t particle_holders; // the first of the holders; the rest are links
-    uint8_t *doublings;        // by node: as its flags have them
-    uint8_t *rest;             // by node: KD_HAS_WOKEN and KD_MAY_SLEEP
+    kd_node_summary *summaries; // by node
     kd_detours *detours;
     float farthest_detour;         // of a particle, which the boxes of the holders allow for
     uint32_t *detour_of;           // by node: 1 + its place in those, or 0. NULL while there are none.

@@ -1,6 +1,5 @@
 #include "world/collision/narrow_phase.h"
 
-#define FEATURE_BITS 8
 #define NORMAL_SCALE 127.0f // a pair in 3D keeps its normal as three bytes
 
 kd_narrow_phase kd_narrow_phase_of(const kd_world *world) {
@@ -21,18 +20,14 @@ bool kd_take_manifolds(kd_narrow_phase *narrow, kd_arena *memory, uint32_t count
     return !memory->failed;
 }
 
-static inline uint32_t byte_at(const kd_pair *pair, uint32_t place) {
-    return pair->flags >> (KD_PAIR_FEATURE_SHIFT + FEATURE_BITS * place) & 0xFF;
-}
-
 static inline uint32_t byte_of(float value) {
     return (uint32_t)(int)(NORMAL_SCALE * kd_clampf(value, -1, 1) + (NORMAL_SCALE + 1.5f));
 }
 
 // 0 if it has none.
 static kd_vec3 stored_normal(const kd_pair *pair) {
-    kd_vec3 bytes = {(float)(int)byte_at(pair, 0), (float)(int)byte_at(pair, 1),
-                     (float)(int)byte_at(pair, 2)};
+    kd_vec3 bytes = {(float)(int)kd_pair_byte(pair, 0), (float)(int)kd_pair_byte(pair, 1),
+                     (float)(int)kd_pair_byte(pair, 2)};
     float middle = bytes.x > 0 ? NORMAL_SCALE + 1 : 0;
     return v3_unit_or(v3_sub(bytes, (kd_vec3){middle, middle, middle}), (kd_vec3){0});
 }
@@ -58,7 +53,7 @@ void kd_add_spatial_pair(kd_narrow_phase *narrow, const kd_relative_sweep *seen,
     pair->graze =
         kd_minf(KD_GRAZE_IN_SKINS * kd_skin(narrow->world), KD_MOST_GRAZE_OF_THICKNESS * pair->thickness);
     pair->parts.rounding = kd_minf(narrow->rules.rounding, pair->graze / 16);
-    pair->most_points = a->is_tracked || b->is_tracked ? KD_USUAL_POINTS : KD_MOST_POINTS;
+    pair->is_tracked = a->is_tracked || b->is_tracked;
     pair->a_is_wall = a->is_wall;
     pair->is_sensed = narrow->graze == 0;
     pair->is_hidden = false;
@@ -81,58 +76,9 @@ void kd_mend_seams(kd_narrow_phase *narrow, uint32_t first, uint32_t count) {
         kd_mend_spatial_seams(narrow->spatial_pairs + first, count, narrow->manifolds + first);
 }
 
-// Contacts in the plane.
-
-static inline uint32_t feature_at(const kd_pair *pair, uint32_t point) {
-    return byte_at(pair, point) - 1;
-}
-
-static inline uint32_t feature_of(const kd_planar_manifold *manifold, int point) {
-    return (uint32_t)(int)manifold->features[point];
-}
-
-// Each new point carries on the old one with its feature. One whose feature has changed, as when a corner
-// rocks from one edge to the next, takes over from the old point that is left.
-static void inherit_forces(const kd_pair *old, const kd_planar_manifold *manifold, kd_pair *pair) {
-    pair->tangent = old->tangent;
-    pair->rolling = old->rolling;
-    uint32_t first = feature_of(manifold, 0);
-    if (manifold->count == 1) {
-        bool second =
-            feature_at(old, 1) == first || (feature_at(old, 0) != first && old->normal[1] > old->normal[0]);
-        pair->normal[0] = old->normal[second];
-        return;
-    }
-    uint32_t last = feature_of(manifold, 1);
-    bool kept = feature_at(old, 0) == first || feature_at(old, 1) == last;
-    bool swapped = feature_at(old, 1) == first || feature_at(old, 0) == last;
-    if (!kept && !swapped) // the deeper takes the greater force
-        swapped = (manifold->separations[1] < manifold->separations[0]) != (old->normal[1] > old->normal[0]);
-    pair->normal[0] = old->normal[swapped && !kept];
-    pair->normal[1] = old->normal[!swapped || kept];
-}
-
-static inline void set_planar(const kd_planar_manifold *manifold, bool a_is_still, const kd_pair *old,
-                              kd_planar_contact *contact) {
-    static const kd_planar_manifold none = {{0, 1}, .separations = {KD_LARGEST, KD_LARGEST}};
-    manifold = manifold->count > 0 ? manifold : &none;
-    contact->any.normal = v3_of(manifold->normal);
-    contact->any.point_count = manifold->count;
-    contact->any.separation = kd_minf(manifold->separations[0], manifold->separations[1]);
-    memcpy(contact->arms, manifold->arms, sizeof contact->arms);
-    memcpy(contact->separations, manifold->separations, sizeof contact->separations);
-    if (a_is_still)
-        contact->arms[0][0] = contact->arms[1][0] = (kd_vec2){0, 0};
-    uint32_t second = (feature_of(manifold, 1) + 1) * (manifold->count > 1);
-    contact->any.pair.flags |= (feature_of(manifold, 0) + 1 + (second << FEATURE_BITS))
-                               << KD_PAIR_FEATURE_SHIFT;
-    if (old)
-        inherit_forces(old, manifold, &contact->any.pair);
-}
-
 // Contacts in space. A pair keeps only the sum of its forces, which any new points can take over.
 
-static inline void set_spatial(const kd_manifold *manifold, bool a_is_still, const kd_pair *old, float range,
+void kd_set_spatial_manifold(const kd_manifold *manifold, bool a_is_still, const kd_pair *old, float range,
                                kd_spatial_contact *contact) {
     static const kd_manifold none = {0,
                                      {0, 1, 0},
@@ -151,7 +97,7 @@ static inline void set_spatial(const kd_manifold *manifold, bool a_is_still, con
     contact->share = manifold->share;
 
     pair->flags |=
-        (byte_of(normal.x) | byte_of(normal.y) << FEATURE_BITS | byte_of(normal.z) << 2 * FEATURE_BITS)
+        (byte_of(normal.x) | byte_of(normal.y) << KD_PAIR_FEATURE_BITS | byte_of(normal.z) << 2 * KD_PAIR_FEATURE_BITS)
         << KD_PAIR_FEATURE_SHIFT;
     if (old) {
         pair->force = old->force;
@@ -168,18 +114,6 @@ static inline void set_spatial(const kd_manifold *manifold, bool a_is_still, con
     }
 }
 
-// The arm of what stands still does nothing, and a long one would cost precision.
-void kd_set_manifold(const kd_narrow_phase *narrow, uint32_t pair, const kd_sweep *a, const kd_pair *old,
-                     kd_body_contact *contact) {
-    bool a_is_still = a->is_pinned && a->angle == 0;
-    contact->pair.flags |= old ? old->flags & KD_PAIR_TOUCHING : 0;
-    if (narrow->planar)
-        set_planar(&narrow->planar_manifolds[pair], a_is_still, old, (kd_planar_contact *)contact);
-    else
-        set_spatial(&narrow->manifolds[pair], a_is_still, old, kd_slop(narrow->world),
-                    (kd_spatial_contact *)contact);
-}
-
 // Single pairs.
 
 static kd_manifold manifold_of_planar(const kd_planar_manifold *planar) {
@@ -193,7 +127,7 @@ static kd_manifold manifold_of_planar(const kd_planar_manifold *planar) {
     for (int i = 0; i < 2; i++) {
         manifold.u[i] = v2_dot(tangent, v2_sub(planar->arms[i][1], planar->arms[second][1]));
         manifold.separations[i] = planar->separations[i];
-        manifold.features[i] = feature_of(planar, i);
+        manifold.features[i] = kd_planar_feature(planar, i);
     }
     return manifold;
 }
@@ -220,7 +154,7 @@ void kd_loads_of_pair(const kd_world *world, const kd_pair *pair, const kd_manif
     if (!kd_is_planar(world))
         kd_share_load(manifold, pair->force, pair->torque, kd_touch_range(world), loads);
     for (int i = 0; kd_is_planar(world) && i < 2; i++)
-        loads[i] = feature_at(pair, 0) == manifold->features[i]   ? pair->normal[0]
-                   : feature_at(pair, 1) == manifold->features[i] ? pair->normal[1]
+        loads[i] = kd_stored_feature(pair, 0) == manifold->features[i]   ? pair->normal[0]
+                   : kd_stored_feature(pair, 1) == manifold->features[i] ? pair->normal[1]
                                                                   : 0;
 }

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/inline.h"
-#include "world/collision/body_contact.h"
+#include "world/collision/planar_contact.h"
 #include "world/collision/sweep.h"
-#include "world/geometry/manifold_2d.h"
 #include "world/geometry/manifold_3d.h"
 
 // Only the arrays of the world's own dimensions are used.
@@ -67,6 +66,23 @@ KD_ALWAYS_INLINE void kd_add_pair(kd_narrow_phase *narrow, const kd_relative_swe
     pair->a_is_wall = a->is_wall;
 }
 
+// The same for two simple bodies. Neither is far from its vertices, so floats are enough.
+KD_ALWAYS_INLINE void kd_add_simple_pair(kd_narrow_phase *narrow, const kd_sweep *a, const kd_sweep *b) {
+    const kd_part of_a = kd_only_part(a->geometry), of_b = kd_only_part(b->geometry);
+    kd_vec2 axes = a->rotation.planar, arm = v2_unrotate(axes, v2_of(kd_place_sub(b->centre, a->centre)));
+    kd_planar_pair *pair = &narrow->planar_pairs[narrow->count++];
+    pair->origin[0] = pair->arm = arm;
+    pair->origin[1] = (kd_vec2){0, 0};
+    pair->rotation = v2_unrotate(axes, b->rotation.planar);
+    pair->travel = v2_unrotate(axes, v2_sub(v2_of(b->travel), v2_of(a->travel)));
+    pair->axes = axes;
+    pair->margin = a->margin + b->margin;
+    pair->graze = kd_minf(narrow->graze, KD_MOST_GRAZE_OF_THICKNESS * kd_minf(a->thickness, b->thickness));
+    pair->a_is_wall = pair->seams = 0;
+    kd_set_pair_part(pair, 0, &of_a);
+    kd_set_pair_part(pair, 1, &of_b);
+}
+
 void kd_collide_pairs(kd_narrow_phase *narrow);
 
 // For all the pairs of one body.
@@ -85,7 +101,7 @@ static inline bool kd_pair_touches(const kd_narrow_phase *narrow, uint32_t pair)
 // What is tracked keeps the parts that a seam hides for now, since it may go on to them.
 static inline bool kd_pair_is_kept_hidden(const kd_narrow_phase *narrow, uint32_t pair) {
     return !narrow->planar && narrow->spatial_pairs[pair].is_hidden &&
-           narrow->spatial_pairs[pair].most_points < KD_MOST_POINTS;
+           narrow->spatial_pairs[pair].is_tracked;
 }
 
 // Of a pair that touches, or is hidden.
@@ -96,10 +112,20 @@ static inline kd_touch kd_touch_of(const kd_narrow_phase *narrow, uint32_t pair)
     return (kd_touch){v3_of(manifold->normal), kd_minf(manifold->separations[0], manifold->separations[1])};
 }
 
+void kd_set_spatial_manifold(const kd_manifold *manifold, bool a_is_still, const kd_pair *old, float range, kd_spatial_contact *contact);
+
 // Gives a contact the manifold of a pair, or no points if that has none, and the forces of `old` unless that
 // is NULL. The contact's own pair has no features yet.
-void kd_set_manifold(const kd_narrow_phase *narrow, uint32_t pair, const kd_sweep *a, const kd_pair *old,
-                     kd_body_contact *contact);
+KD_ALWAYS_INLINE void kd_set_manifold(const kd_narrow_phase *narrow, uint32_t pair, const kd_sweep *a, const kd_pair *old,
+                     kd_body_contact *contact) {
+    bool a_is_still = a->is_pinned && a->angle == 0; // then its arm does nothing, and a long one would cost precision
+    contact->pair.flags |= old ? old->flags & KD_PAIR_TOUCHING : 0;
+    if (narrow->planar)
+        kd_set_planar_manifold(&narrow->planar_manifolds[pair], a_is_still, old, (kd_planar_contact *)contact);
+    else
+        kd_set_spatial_manifold(&narrow->manifolds[pair], a_is_still, old, kd_slop(narrow->world),
+                    (kd_spatial_contact *)contact);
+}
 
 // The manifold of one pair. Nothing is slid over unless it `grazes`.
 void kd_collide_parts(const kd_world *world, const kd_relative_sweep *seen, kd_index_pair parts, bool grazes,

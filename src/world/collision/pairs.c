@@ -189,8 +189,8 @@ static uint64_t key_of(kd_thing owner, kd_thing a) {
     return (uint64_t)owner << 32 | a;
 }
 
-// Inserts the owner's reports from the list, after any that are equal.
-static void gather_listed(const kd_pair_update *update, kd_thing owner, review *r) {
+// The places of an owner's reports in the order of the list.
+static kd_index_pair listed_of(const kd_pair_update *update, kd_thing owner) {
     uint32_t at = 0;
     for (uint32_t end = update->reports.count; at < end;) {
         uint32_t middle = at + (end - at) / 2;
@@ -199,9 +199,15 @@ static void gather_listed(const kd_pair_update *update, kd_thing owner, review *
         else
             end = middle;
     }
-    for (;
-         at < update->reports.count && update->order[at].key >> 32 == owner && KD_ROOM(r->memory, r->seen, 1);
-         at++) {
+    kd_index_pair listed = {at, at};
+    while (listed.b < update->reports.count && update->order[listed.b].key >> 32 == owner)
+        listed.b++;
+    return listed;
+}
+
+// Inserts each after any that are equal.
+static void gather_listed(const kd_pair_update *update, kd_index_pair listed, review *r) {
+    for (uint32_t at = listed.a; at < listed.b && KD_ROOM(r->memory, r->seen, 1); at++) {
         const kd_contact_report *report = &update->reports.items[update->order[at].value];
         uint32_t place = r->seen.count++;
         for (; place > 0 && kd_pair_precedes(&report->pair, &r->seen.items[place - 1].pair); place--)
@@ -210,7 +216,19 @@ static void gather_listed(const kd_pair_update *update, kd_thing owner, review *
     }
 }
 
-static void gather_reports(const kd_pair_update *update, uint32_t index, review *r) {
+// False if more has happened to a free body than that its touches go on.
+static bool renew_touches(const kd_pair_update *update, uint32_t node, review *r) {
+    const kd_collision *found = update->found;
+    const kd_contact_run *run = &found->runs[node - found->first_body];
+    const kd_pair *end, *old = kd_pairs_of(r->world, found->nodes[node], &end);
+    if (old == end || !KD_ROOM(r->memory, r->pairs, run->count) || !kd_renew_pairs(r->world, run, (uint32_t)(end - old), KD_END(r->pairs)))
+        return false;
+    update->motions[node].touches = true;count_replaced(r, kd_cache_of(r->world, found->nodes[node]));
+    r->pairs.count += (uint32_t)(end - old);
+    return true;
+}
+
+static void gather_reports(const kd_pair_update *update, uint32_t index, kd_index_pair listed, review *r) {
     const kd_collision *found = update->found;
     r->seen.count = 0;
     if (index >= found->first_body && index < found->first_collider) {
@@ -220,8 +238,7 @@ static void gather_reports(const kd_pair_update *update, uint32_t index, review 
                 update, index, kd_contact_after(run.contacts, i, kd_is_planar(found->world)),
                 &r->seen.items[r->seen.count]);
     }
-    if (update->reports.count > 0)
-        gather_listed(update, owner_at(found, index), r);
+    gather_listed(update, listed, r);
     for (uint32_t i = 0; index >= found->first_body && index < found->first_kinematic && i < r->seen.count;
          i++)
         update->motions[index].touches |= !(r->seen.items[i].pair.flags & KD_PAIR_SENSED);
@@ -254,7 +271,10 @@ static void review_job(kd_job *job, uint32_t index, void *context) {
     for (uint32_t i = owners.a; i < owners.b; i++) {
         KD_PREFETCH(kd_cache_of(r.world,
                                 owner_at(update->found, kd_min_u32(i + KD_PREFETCH_DISTANCE, owners.b - 1))));
-        gather_reports(update, i, &r);
+        kd_index_pair listed = listed_of(update, owner_at(update->found, i));
+        if (listed.a == listed.b && i >= update->found->first_body && i < update->found->first_kinematic && renew_touches(update, i, &r))
+            continue;
+        gather_reports(update, i, listed, &r);
         review_owner(&r, owner_at(update->found, i));
     }
     update->chunks[index] =

@@ -69,5 +69,9 @@ void kd_commit_pairs(const kd_pair_update *update);
 bool kd_report_body_contact(const kd_pair_update *update, uint32_t node, const kd_body_contact *contact,
                             kd_contact_report *report);
 
+// Most bodies touch just what they touched before, and give no event. If this one does, its new pairs are
+// written, as many as the old. `pairs` has room for one a contact.
+bool kd_renew_pairs(const kd_world *world, const kd_contact_run *run, uint32_t old_count, kd_pair *pairs);
+
 // Finds the runs of a store that was restored, whose pairs ascend by owner.
 void kd_index_pairs_of_store(kd_world *world);

@@ -138,6 +138,12 @@ static inline kd_part kd_geometry_part(const kd_geometry *geometry, uint32_t ind
     return kd_part_of_record(kd_record_of_part(geometry, index), kd_geometry_points(geometry));
 }
 
+// The same for a geometry of one part, whose layout is then known.
+static inline kd_part kd_only_part(const kd_geometry *geometry) {
+    const kd_part_record *record = (const kd_part_record *)((const kd_bvh_node *)(geometry + 1) + 1);
+    return kd_part_of_record(record, (const kd_vec3 *)(record + 1));
+}
+
 static inline uint32_t kd_shape_of_part(const kd_geometry *geometry, uint32_t part) {
     return kd_record_of_part(geometry, part)->shape;
 }

@@ -49,25 +49,30 @@ typedef struct kd_manifold_kernels {
 } kd_manifold_kernels;
 KD_WIDE_DECLARE(kd_manifold_kernels, kd_planar_manifolds);
 
+static inline void kd_set_pair_part(kd_planar_pair *pair, int side, const kd_part *part) {
+    pair->radii[side] = part->radius;
+    pair->corners[side] = (float)(int)part->count;
+    pair->vertices[side] = part->vertices;
+}
+
 // Fills in all that follows from the parts, given where b's origin is in the frame of a.
 static inline void kd_pair_parts(kd_planar_pair *pair, const kd_part *a, const kd_part *b, double x,
                                  double y) {
-    pair->arm = (kd_vec2){(float)x, (float)y};
+    kd_set_pair_part(pair, 0, a);
+kd_set_pair_part(pair, 1, b);
+pair->arm = (kd_vec2){(float)x, (float)y};
     if (a->type == KD_PART_PLANE) { // slides its point along it, to lie under b
-        kd_vec3 normal = a->normals[0], through = a->vertices[0];
+        pair->corners[0] = 0;
+kd_vec3 normal = a->normals[0], through = a->vertices[0];
         double depth = normal.x * (through.x - x) + normal.y * (through.y - y);
         x = through.x - depth * normal.x;
         y = through.y - depth * normal.y;
     }
     pair->origin[0] = (kd_vec2){(float)x, (float)y};
     pair->origin[1] = (kd_vec2){(float)(x - pair->origin[0].x), (float)(y - pair->origin[0].y)};
-    pair->radii[0] = a->radius;
-    pair->radii[1] = b->radius;
-    pair->corners[0] = a->type == KD_PART_PLANE ? 0 : (float)(int)a->count;
-    pair->corners[1] = (float)(int)b->count;
+    
     pair->seams = (float)(int)(a->seams | b->seams << KD_MOST_CORNERS);
-    pair->vertices[0] = a->vertices;
-    pair->vertices[1] = b->vertices;
+    
 }
 
 // Seams are where flush parts of a floor or a wall meet, as in a chain or a row of tiles. A corner or a face

@@ -17,6 +17,10 @@ kd_vec3 kd_middle_of_b(const kd_convex_pair *pair) {
     return kd_out_of_axes(&pair->axes, kd_part_middle(&pair->b));
 }
 
+static uint32_t most_points(const kd_spatial_pair *pair) {
+ return pair->is_tracked ? KD_USUAL_POINTS : KD_MOST_POINTS;
+}
+
 // Of the core of a.
 static kd_convex_gap gap_to_point(const kd_convex_pair *pair, kd_vec3 point) {
     kd_distance gap = kd_point_distance(&pair->a, v3_add(point, pair->origin));
@@ -166,8 +170,8 @@ static void add_deepest(const kd_spatial_pair *pair, kd_clipping *clipping) {
     for (uint32_t i = 0; i < clipping->count; i++)
         if (clipping->points[i].distance <= pair->gap.distance + pair->graze / 8)
             return;
-    if (clipping->count == pair->most_points)
-        kd_reduce_points(clipping, pair->most_points - 1, INFINITY, 0);
+    if (clipping->count == most_points(pair))
+        kd_reduce_points(clipping, most_points(pair) - 1, INFINITY, 0);
     kd_vec3 at = kd_into_axes(&clipping->axes, pair->gap.on_a);
     clipping->points[clipping->count++] = (kd_clipped_point){at.x, at.y, at.z, pair->gap.distance};
 }
@@ -280,7 +284,7 @@ void kd_collide_in_space(kd_spatial_pair *pair, kd_vec3 up, kd_manifold *manifol
     kd_start_clipping(&clipping, pair->gap.normal);
     if (reference != NO_FACE)
         kd_clip_features(&clipping, features, reference, parts->rounding);
-    kd_reduce_points(&clipping, pair->most_points, range_of_points(pair, rest), pair->graze / 2);
+    kd_reduce_points(&clipping, most_points(pair), range_of_points(pair, rest), pair->graze / 2);
     if (!has_deepest && clipping.count > 0)
         pair->gap.on_a = deepest_of(&clipping);
     else if (!has_deepest) // corner to corner
@@ -297,7 +301,7 @@ void kd_collide_with_face(kd_spatial_pair *pair, kd_vec3 normal, kd_manifold *ma
         kd_find_feature(&pair->parts, side, normal, &features[side]);
     kd_start_clipping(&clipping, pair->gap.normal = normal);
     kd_clip_features(&clipping, features, 0, pair->parts.rounding);
-    kd_reduce_points(&clipping, pair->most_points,
+    kd_reduce_points(&clipping, most_points(pair),
                      range_of_points(pair, v3_sub(pair->travel, pair->parts.shift)), pair->graze / 2);
     write_manifold(pair, &clipping, manifold);
 }

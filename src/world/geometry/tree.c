@@ -1,6 +1,7 @@
 #include "world/geometry/tree.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "world/support/tuning.h"
 
 #include <string.h>
@@ -304,6 +305,8 @@ void kd_forest_move(kd_forest *forest, uint32_t proxy, uint32_t tree, kd_aabb bo
 static kd_aabb refit_node(kd_forest *forest, uint32_t index, float *cost) {
     kd_tree_node *node = &forest->nodes[index];
     kd_aabb whole = KD_NOWHERE;
+    for (uint32_t lane = 0; !node->is_leaf && lane < node->count; lane++)
+        kd_prefetch_bytes(&forest->nodes[node->children[lane]], sizeof *node);
     for (uint32_t lane = 0; lane < node->count; lane++) {
         uint32_t child = node->children[lane];
         kd_aabb box = node->is_leaf ? forest->proxies[child].box : refit_node(forest, child, cost);
@@ -332,11 +335,13 @@ void kd_forest_tidy(kd_forest *forest, uint32_t which) {
 
 static uint32_t *list_node(const kd_forest *forest, uint32_t index, uint32_t *items) {
     const kd_tree_node *node = &forest->nodes[index];
+    for (uint32_t lane = 0; !node->is_leaf && lane < node->count; lane++)
+        KD_PREFETCH(&forest->nodes[node->found[lane]]);
     for (uint32_t lane = 0; lane < node->count; lane++) {
         if (node->is_leaf)
             *items++ = node->found[lane];
         else
-            items = list_node(forest, node->children[lane], items);
+            items = list_node(forest, node->found[lane], items);
     }
     return items;
 }

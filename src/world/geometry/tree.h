@@ -139,6 +139,7 @@ static inline bool kd_next_item(kd_tree_iterator *iterator, uint32_t *item) {
 struct kd_tree_packet {
     kd_tree_search search; // for a box that holds them all
     kd_tree_node boxes;    // only its bounds and its count are used
+    int32_t limits[KD_TREE_WIDTH]; // each box finds only the items below its own
 };
 
 static inline void kd_set_lane_box(kd_tree_node *node, uint32_t lane, kd_aabb box) {

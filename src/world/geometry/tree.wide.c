@@ -23,6 +23,12 @@ KD_WIDE_INLINE unsigned overlapping_lanes(const kd_tree_node *node, kd_aabb box,
     return lanes & ((1u << node->count) - 1);
 }
 
+KD_WIDE_INLINE void prefetch_node(const kd_tree_node *node, int axes) {
+    KD_PREFETCH(node);
+    for (int axis = 0; axis < axes; axis++)
+        KD_PREFETCH(node->bounds[axis]);
+}
+
 KD_WIDE_INLINE uint32_t overlap_in(kd_tree_search *search, uint32_t *items, uint32_t room, bool planar) {
     const kd_tree_node *nodes = search->forest->nodes;
     const kd_aabb box = search->box;
@@ -47,6 +53,16 @@ static uint32_t overlap(kd_tree_search *search, uint32_t *items, uint32_t room) 
                                   : overlap_in(search, items, room, false);
 }
 
+KD_WIDE_INLINE unsigned lanes_that_want(const kd_tree_packet *packet, uint32_t item) {
+    unsigned lanes = 0;
+    for (int lane = 0; lane < KD_TREE_WIDTH; lane += FLOAT_LANES) {
+        float_mask limits;
+        memcpy(&limits, packet->limits + lane, sizeof limits);
+        lanes |= wf_lanes_set(((int32_t)item - limits) >> 31) << lane;
+    }
+    return lanes;
+}
+
 KD_WIDE_INLINE uint32_t overlap_packet_in(kd_tree_packet *packet, kd_packet_hit *hits, uint32_t room,
                                           bool planar) {
     kd_tree_search *search = &packet->search;
@@ -60,10 +76,12 @@ KD_WIDE_INLINE uint32_t overlap_packet_in(kd_tree_packet *packet, kd_packet_hit 
             uint32_t lane = kd_lowest_bit(lanes), child = node->found[lane];
             uint32_t boxes = overlapping_lanes(&packet->boxes, kd_lane_box(node, lane), planar);
             if (node->is_leaf) {
-                hits[count] = (kd_packet_hit){child, boxes};
+                boxes &= lanes_that_want(packet, child);
+hits[count] = (kd_packet_hit){child, boxes};
                 count += boxes != 0;
             } else {
-                search->stack[depth] = child;
+                prefetch_node(&nodes[child], planar ? 2 : 3);
+search->stack[depth] = child;
                 depth += boxes != 0;
             }
         }
@@ -124,11 +142,7 @@ KD_WIDE_INLINE slab_test slab_test_for(const kd_tree_cast *cast, int axes) {
     return test;
 }
 
-KD_WIDE_INLINE void prefetch_node(const kd_tree_node *node, int axes) {
-    KD_PREFETCH(node);
-    for (int axis = 0; axis < axes; axis++)
-        KD_PREFETCH(node->bounds[axis]);
-}
+
 
 KD_WIDE_INLINE void cast_in(kd_tree_cast *cast, uint32_t root, int axes) {
     const slab_test test = slab_test_for(cast, axes);

@@ -19,29 +19,34 @@ static const kd_contact_passes *passes_of(const kd_group *group, kd_simd simd) {
 // that it stops a bullet before that can strike what is behind it.
 static void colour_run(kd_contact_solver *solver, uint32_t node, uint32_t *taken) {
     const uint32_t *state_of = solver->group->islands->state;
-    const kd_contact_run *run = run_of(solver->group, node);
-    uint32_t b = state_of[node], own = taken[b];
-    solver->first_entry[b] = solver->count;
-    for (uint32_t i = 0; i < run->count; i++) {
-        kd_contact_key key = run->keys[i];
-        if (key.partner_kind == KD_CONTACT_SENSOR)
+    const kd_contact_run run = *run_of(solver->group, node);
+    bool planar = kd_is_planar(solver->group->world), bounces = false;
+    uint32_t b = state_of[node], own = taken[b], tracked = 0;
+    kd_contact_entry *next = solver->entries + (solver->first_entry[b] = solver->count);
+    for (uint32_t i = 0; i < run.count; i++) {
+        const kd_contact_key *key = &run.keys[i];
+        uint32_t a = KD_NONE, bit;
+        if (key->partner_kind == KD_CONTACT_FREE) {
+            a = state_of[key->partner];
+            taken[a] |= bit = kd_first_free_bit(own | taken[a] | 1);
+        } else if (key->partner_kind != KD_CONTACT_SENSOR) {
+            bit = key->partner && !(own & 1) ? 1 : kd_last_free_bit(own | 1);
+            solver->kinematic_count += key->partner_kind == KD_CONTACT_KINEMATIC;
+        } else {
             continue;
-        uint32_t a = key.partner_kind == KD_CONTACT_FREE ? state_of[key.partner] : KD_NONE;
-        uint32_t bit = a != KD_NONE                ? kd_first_free_bit(own | taken[a] | 1)
-                       : key.partner && !(own & 1) ? 1
-                                                   : kd_last_free_bit(own | 1),
-                 colour = kd_colour_of_bit(bit);
+        }
+        uint32_t colour = kd_colour_of_bit(bit);
         own |= bit;
-        taken[a == KD_NONE ? b : a] |= bit;
-        solver->entries[solver->count++] = (kd_contact_entry){
-            kd_contact_after(run->contacts, i, kd_is_planar(solver->group->world)), {a, b}, colour, key};
+        *next++ = (kd_contact_entry){kd_contact_after(run.contacts, i, planar), {a, b}, colour, *key};
         solver->batching.counts[colour]++;
-        solver->two_point_counts[colour] += key.has_two_points;
-        solver->kinematic_count += key.partner_kind == KD_CONTACT_KINEMATIC;
-        solver->tracked_count += key.is_tracked;
-        solver->bounces.any |= key.bounces;
+        solver->two_point_counts[colour] += key->has_two_points;
+        tracked += key->is_tracked;
+        bounces |= key->bounces;
     }
     taken[b] = own;
+    solver->count = (uint32_t)(next - solver->entries);
+    solver->tracked_count += tracked;
+    solver->bounces.any |= bounces;
 }
 
 bool kd_colour_contacts(kd_contact_solver *solver, kd_group *group) {
@@ -102,16 +107,13 @@ static void place_entries(kd_contact_solver *solver) {
 }
 
 // A colour takes one contact here and one there.
-static inline void prefetch_batch(const kd_contact_solver *solver, uint32_t index) {
-    size_t last = (solver->group->bodies.spatial ? offsetof(kd_spatial_contact, points[1])
-                                                 : sizeof(kd_planar_contact)) -
-                  1;
+KD_ALWAYS_INLINE void prefetch_batch(const kd_contact_solver *solver, uint32_t index) {
+    
     for (uint32_t lane = 0; lane < KD_BATCH; lane++) {
         uint32_t entry = solver->entry_in[(size_t)index * KD_BATCH + lane];
-        const char *contact = (const char *)solver->entries[entry == KD_NONE ? 0 : entry].contact;
-        for (size_t at = 0; at < last; at += KD_CACHE_LINE)
-            KD_PREFETCH(contact + at);
-        KD_PREFETCH(contact + last);
+        const kd_body_contact *contact = solver->entries[entry == KD_NONE ? 0 : entry].contact;
+        if (solver->group->bodies.spatial) kd_prefetch_bytes(contact, offsetof(kd_spatial_contact, points[1]));
+        else kd_prefetch_bytes(contact, sizeof(kd_planar_contact));
     }
 }
 
@@ -130,9 +132,9 @@ void kd_list_batch(const kd_contact_solver *solver, uint32_t index, uint32_t end
             continue;
         states[0][lane] = rates * entry->states[0];
         states[1][lane] = rates * entry->states[1];
-        uint8_t points = entry->key.is_tracked ? KD_USUAL_POINTS : (uint8_t)entry->contact->point_count;
+        uint8_t points = !solver->group->bodies.spatial ? 1 + entry->key.has_two_points : entry->key.is_tracked ? KD_USUAL_POINTS : (uint8_t)entry->contact->point_count;
         traits.points = points > traits.points ? points : traits.points;
-        traits.rolls |= entry->key.rolls;
+        traits.rolls |= entry->contact->rolling_arm > 0;
         traits.bouncing |= (uint8_t)(entry->key.bounces << lane);
     }
     if (states)

@@ -17,12 +17,10 @@ typedef struct planner {
     KD_LIST(demand) demands;
 } planner;
 
-static const kd_sweep *sweep_of(const kd_group *group, uint32_t state) {
-    return &group->found->sweeps[group->task->bodies.indices[state] - group->found->first_body];
-}
+
 
 static bool was_placed(const kd_group *group, uint32_t state) {
-    return state < group->bodies.free_count && sweep_of(group, state)->was_placed;
+    return state < group->bodies.free_count && kd_summary_of_body(group, state).was_placed;
 }
 
 static demand demand_of(const kd_contact_entry *entry, float wanted) {
@@ -100,7 +98,7 @@ static bool find_freedoms(planner *plan) {
     plan->freedom = any ? KD_TAKE(group->memory, kd_mobility, group->bodies.count) : NULL;
     for (uint32_t state = 0; plan->freedom && state < group->bodies.free_count; state++)
         plan->freedom[state] =
-            sweep_of(group, state)->has_joints ? (kd_mobility){0} : kd_body_mobility(group, state);
+            kd_summary_of_body(group, state).has_joints ? (kd_mobility){0} : kd_body_mobility(group, state);
     return plan->freedom != NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "world/rigid/integrator.h"
 
 #include "base/drag.h"
+#include "base/inline.h"
 #include "base/memory.h"
 
 #include <stdatomic.h>
@@ -17,21 +18,24 @@ static kd_drag drag_over(drag_cache *last, float drag, float h) {
     return last->over_substep;
 }
 
-static inline void put_rates(const kd_group *group, float *rates, uint32_t state, kd_twist twist,
-                             float rest) {
-    kd_vec3 v = twist.velocity, w = twist.spin;
-    if (group->bodies.spatial)
-        memcpy(rates + (size_t)KD_SPATIAL_RATES * state, (float[]){v.x, v.y, v.z, w.x, w.y, w.z, rest, rest},
-               KD_SPATIAL_RATES * sizeof *rates);
-    else
-        memcpy(rates + (size_t)KD_QUAD * state, (float[]){v.x, v.y, w.z, rest}, KD_QUAD * sizeof *rates);
+KD_ALWAYS_INLINE void put_rates(bool planar, float *rates, uint32_t state, kd_twist twist, float rest) {
+    float *next = rates + (size_t)(planar ? KD_QUAD : KD_SPATIAL_RATES) * state;
+    *next++ = twist.velocity.x;
+    *next++ = twist.velocity.y;
+    if (!planar) {
+        *next++ = twist.velocity.z;
+        *next++ = twist.spin.x;
+        *next++ = twist.spin.y;
+    }
+    *next++ = twist.spin.z;
+    next[0] = next[!planar] = rest;
 }
 
-static inline void start_state(const kd_body_integrator *integrator, uint32_t state, kd_twist twist,
+KD_ALWAYS_INLINE void start_state(const kd_body_integrator *integrator, bool planar, uint32_t state, kd_twist twist,
                                const kd_mobility *mobility) {
     const kd_body_states *states = &integrator->group->bodies;
-    put_rates(integrator->group, integrator->warm_start, state, (kd_twist){0}, 0);
-    if (states->spatial) {
+    put_rates(planar, integrator->warm_start, state, (kd_twist){0}, 0);
+    if (!planar) {
         states->spatial[state] = (kd_spatial_state){twist, {.turn = QUAT_IDENTITY}};
         states->spatial_mobility[state] = *mobility;
         return;
@@ -60,8 +64,7 @@ static inline kd_vec3 decay_along(kd_vec3 mobility, kd_drag drag) {
     return (kd_vec3){mobility.x > 0 ? decay : 1, mobility.y > 0 ? decay : 1, mobility.z > 0 ? decay : 1};
 }
 
-static void load_range(uint32_t begin, uint32_t end, void *context) {
-    const kd_body_integrator *integrator = context;
+KD_ALWAYS_INLINE void load_states(const kd_body_integrator *integrator, uint32_t begin, uint32_t end, bool planar) {
     const kd_group *group = integrator->group;
     const kd_settings *settings = &group->world->contents.settings;
     drag_cache straight = {0, kd_drag_over(0, group->h)}, turning = straight;
@@ -74,25 +77,31 @@ static void load_range(uint32_t begin, uint32_t end, void *context) {
             kd_body_of(group->world, group->found->nodes[group->task->bodies.indices[state]]);
         float unlocked = 1 / body->node.mass;
         kd_mobility mobility = {kd_unlocked_part(body, (kd_vec3){unlocked, unlocked, unlocked}), unlocked,
-                                kd_inverse_inertia(body)};
+                                planar ? (kd_tensor){.zz = kd_planar_inverse_inertia(body)} : kd_inverse_inertia(body)};
         kd_drag linear = drag_over(&straight, body->node.drag, group->h),
                 angular = drag_over(&turning, body->spin_drag, group->h);
         kd_vec3 pull = v3_add_scaled(
             v3_add_scaled(v3_scale(body->gravity_scale, settings->gravity), unlocked, body->node.force),
             body->node.drag, settings->wind);
         kd_vec3 turns = {mobility.angular.xx, mobility.angular.yy, mobility.angular.zz};
-        start_state(integrator, state, (kd_twist){body->node.velocity, body->spin}, &mobility);
-        put_rates(group, integrator->decay, state,
+        start_state(integrator, planar, state, (kd_twist){body->node.velocity, body->spin}, &mobility);
+        put_rates(planar, integrator->decay, state,
                   (kd_twist){decay_along(mobility.linear, linear), decay_along(turns, angular)}, 1);
-        put_rates(
-            group, integrator->kick, state,
+        put_rates(planar, integrator->kick, state,
             (kd_twist){v3_scale((float)linear.reach, kd_unlocked_part(body, pull)),
-                       v3_scale((float)angular.reach, kd_tensor_times(&mobility.angular, body->torque))},
+                       v3_scale((float)angular.reach, planar ? v3_multiply(turns, body->torque) : kd_tensor_times(&mobility.angular, body->torque))},
             0);
-        if (integrator->rotors)
-            set_rotor(integrator, state, body);
+        if (!planar) set_rotor(integrator, state, body);
         *kd_motion_of_body(group, state) = (kd_node_motion){0};
     }
+}
+
+static void load_range(uint32_t begin, uint32_t end, void *context) {
+    const kd_body_integrator *integrator = context;
+    if (integrator->rotors)
+        load_states(integrator, begin, end, false);
+    else
+        load_states(integrator, begin, end, true);
 }
 
 bool kd_load_bodies(kd_body_integrator *integrator, kd_group *group, uint32_t still, uint32_t kinematic) {
@@ -124,13 +133,13 @@ bool kd_load_bodies(kd_body_integrator *integrator, kd_group *group, uint32_t st
         return false;
     kd_parallel_for(group->workers, states->free_count, KD_BODIES_WORTH_A_THREAD, load_range, integrator);
     for (uint32_t state = states->free_count; state < states->first_still; state++) {
-        put_rates(group, integrator->decay, state, (kd_twist){0}, 0);
-        put_rates(group, integrator->kick, state, (kd_twist){0}, 0);
+        put_rates(planar, integrator->decay, state, (kd_twist){0}, 0);
+        put_rates(planar, integrator->kick, state, (kd_twist){0}, 0);
         if (!planar)
             set_rotor(integrator, state, NULL);
     }
     for (uint32_t state = states->free_count; state < room; state++)
-        start_state(integrator, state, (kd_twist){0}, &(kd_mobility){0});
+        start_state(integrator, planar, state, (kd_twist){0}, &(kd_mobility){0});
     return true;
 }
 
@@ -157,7 +166,7 @@ void kd_flush_bodies(kd_body_integrator *integrator) {
 }
 
 void kd_mark_state(const kd_body_integrator *integrator, uint32_t state) {
-    put_rates(integrator->group, integrator->mark, state, kd_body_twist(integrator->group, state), 0);
+    put_rates(!integrator->group->bodies.spatial, integrator->mark, state, kd_body_twist(integrator->group, state), 0);
 }
 
 static void unload_turn(const kd_group *group, uint32_t state, kd_node_motion *motion) {

@@ -78,6 +78,10 @@ static inline kd_vec3 kd_kick_of(const kd_body_integrator *integrator, uint32_t 
 // False if a result is not finite.
 bool kd_unload_bodies(kd_group *group);
 
+static inline kd_node_summary kd_summary_of_body(const kd_group *group, uint32_t state) {
+    return group->found->summaries[group->task->bodies.indices[state]];
+}
+
 static inline kd_node_motion *kd_motion_of_body(const kd_group *group, uint32_t state) {
     return &group->islands->motions[group->task->bodies.indices[state]];
 }

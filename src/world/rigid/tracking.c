@@ -17,8 +17,8 @@ static const kd_sweep *sweep_of(const kd_group *group, uint32_t state) {
 static bool is_followed(const kd_group *group, const kd_contact_entry *entry) {
     const kd_body_contact *contact = entry->contact;
     bool was_placed =
-        sweep_of(group, entry->states[1])->was_placed ||
-        (entry->key.partner_kind == KD_CONTACT_FREE && sweep_of(group, entry->states[0])->was_placed);
+        kd_summary_of_body(group, entry->states[1]).was_placed ||
+        (entry->key.partner_kind == KD_CONTACT_FREE && kd_summary_of_body(group, entry->states[0]).was_placed);
     return entry->key.is_tracked &&
            !(was_placed && contact->separation < -kd_scaled(group->world, KD_OVERLAP_LEFT_TO_SPRINGS));
 }

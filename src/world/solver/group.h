@@ -229,7 +229,4 @@ static inline void kd_push(kd_group *group, uint32_t state, float size, kd_vec3 
         shift->xyz = v3_add_scaled(shift->xyz, size * shift->w, direction);
 }
 
-// Which lanes share a vector may turn 0 into -0, and nothing more. So results pass through this.
-static inline kd_vec3 kd_without_negative_zeros(kd_vec3 v) {
-    return v3_add(v, (kd_vec3){0});
-}
+

@@ -102,7 +102,7 @@ static void store_bodies(uint32_t begin, uint32_t end, void *context) {
                 sweep->reach * sweep->reach;
         store_motion(&step->islands, step->found.first_body + i, &body->node, step->found.runs[i].effort);
         bool slides_on =
-            sweep->was_placed && motion->is_depenetrating && body->placed_time < KD_MOST_DEPENETRATION_TIME;
+            step->found.summaries[step->found.first_body + i].was_placed && motion->is_depenetrating && body->placed_time < KD_MOST_DEPENETRATION_TIME;
         body->node.flags |= slides_on ? KD_PLACED : 0;
         if (!step->found.runs[i].drops_on)
             body->node.flags &= ~KD_DROPS_THROUGH;

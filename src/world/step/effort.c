@@ -12,16 +12,16 @@ static void raise_to(uint8_t *doublings, float factor, uint8_t most) {
 static void judge_node(const kd_step *step, uint32_t node) {
     const kd_collision *found = &step->found;
     kd_island *island = &step->islands.list.items[step->islands.island[node]];
-    float effort = (float)(1 << found->doublings[node]);
+    float effort = (float)(1 << found->summaries[node].doublings);
     if (kd_detour_of(found, node))
         effort = kd_maxf(kd_detour_of(found, node)->effort, effort);
     if (node >= found->first_body) {
         const kd_sweep *sweep = &found->sweeps[node - found->first_body];
         const kd_contact_run *run = &found->runs[node - found->first_body];
         float most_turn = KD_JOINT_MOST_TURN * (float)step->world->contents.settings.substeps;
-        effort = kd_maxf(sweep->has_joints ? sweep->angle / most_turn : 0, kd_maxf(run->effort, effort));
-        if (island->has_contacts_of_bodies)
-            effort = kd_maxf(sweep->whip / (KD_MOST_WHIP * (float)step->world->contents.settings.substeps),
+        effort = kd_maxf(found->summaries[node].has_joints ? sweep->angle / most_turn : 0, kd_maxf(run->effort, effort));
+        if (island->has_contacts_of_bodies && !kd_is_planar(step->world))
+ effort = kd_maxf(sweep->whip / (KD_MOST_WHIP * (float)step->world->contents.settings.substeps),
                              effort);
         if (island->cost > KD_COST_OF_A_LONE_IMPACT)
             raise_to(&island->pass_doublings, run->passes, KD_MOST_PASS_DOUBLINGS);

@@ -49,7 +49,7 @@ static void list_assemblies(builder *b) {
         if (b->is_in_assembly[node])
             continue;
         b->parent[node] = node;
-        bool may_have_plan = node < found->first_body || found->sweeps[node - found->first_body].has_joints;
+        bool may_have_plan = node < found->first_body || found->summaries[node].has_joints;
         uint32_t handle = may_have_plan ? kd_node_cache_of(b->world, found->nodes[node])->plan : 0;
         if (handle)
             add_assembly(b, node, kd_plan_at(b->world, handle));
@@ -65,9 +65,9 @@ static void join_by_contacts(builder *b) {
     for (uint32_t node = found->first_body; node < found->first_kinematic; node++) {
         const kd_contact_run *run = &found->runs[node - found->first_body];
         uint32_t root = root_of(b->parent, node);
-        for (uint32_t i = 0; i < run->count; i++)
-            if (run->keys[i].partner_kind == KD_CONTACT_FREE)
-                root = join(b->parent, root, run->keys[i].partner);
+        for (const kd_contact_key *key = run->keys, *end = key + run->count; key < end; key++)
+            if (key->partner_kind == KD_CONTACT_FREE && b->parent[key->partner] != root)
+                root = join(b->parent, root, key->partner);
     }
     for (uint32_t i = 0; i < found->solid_pairs.count; i++) {
         kd_index_pair pair = found->solid_pairs.items[i];

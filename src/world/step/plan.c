@@ -97,7 +97,7 @@ static bool plan_around(kd_world *world, kd_thing node) {
 bool kd_plan_assemblies(const kd_collision *found) {
     for (uint32_t node = found->has_unplanned ? 0 : found->first_body; node < found->first_kinematic;
          node++) {
-        if (node >= found->first_body && !found->sweeps[node - found->first_body].has_joints)
+        if (node >= found->first_body && !found->summaries[node].has_joints)
             continue;
         const kd_node_cache *cache = kd_node_cache_of(found->world, found->nodes[node]);
         if (!cache->plan && (kd_is_constrained(cache) || cache->any.edge) &&

@@ -61,7 +61,7 @@ size_t kd_most_rest_events(const kd_collision *found) {
     size_t counts[2] = {0, 0}; // of particles, and of the rest
     for (uint32_t node = 0; node < found->node_count; node++)
         counts[node >= found->first_body] +=
-            (found->rest[node] & KD_HAS_WOKEN) + found->rest[node] / KD_MAY_SLEEP;
+            (found->summaries[node].rest & KD_HAS_WOKEN) + found->summaries[node].rest / KD_MAY_SLEEP;
     return counts[1] + (counts[0] < 2 * (size_t)found->particle_holders
                             ? counts[0]
                             : 2 * (size_t)found->particle_holders);
@@ -86,9 +86,9 @@ void kd_report_waking(const kd_step *step) {
     kd_world *world = step->world;
     uint32_t first = world->events.count, any = 0;
     for (uint32_t node = 0; node < step->found.node_count; node++)
-        any |= step->found.rest[node];
+        any |= step->found.summaries[node].rest;
     for (uint32_t i = 0; any & KD_HAS_WOKEN && i < world->awake_set.count; i++)
-        if (step->found.rest[kd_cache_of(world, world->awake_set.items[i])->step_index] & KD_HAS_WOKEN)
+        if (step->found.summaries[kd_cache_of(world, world->awake_set.items[i])->step_index].rest & KD_HAS_WOKEN)
             report(world, KD_EVENT_WAKE, world->awake_set.items[i]);
     clear_marks(world, first);
 }

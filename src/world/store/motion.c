@@ -10,7 +10,7 @@ kd_tensor kd_inverse_inertia(const kd_body *body) {
     kd_vec3 moments = body->inertia;
     unsigned free = body->node.flags & KD_PINNED ? 0 : (~body->locked_axes & KD_LOCK_TURNS) / KD_LOCK_TURN_X;
     if (moments.x == 0)
-        return (kd_tensor){.zz = free & 4 ? 1 / moments.z : 0};
+        return (kd_tensor){.zz = kd_planar_inverse_inertia(body)};
     if (free == 7)
         return kd_tensor_along(quat_multiply(body->rotation, body->inertia_axes),
                                (kd_vec3){1 / moments.x, 1 / moments.y, 1 / moments.z});

@@ -41,6 +41,10 @@ static inline kd_vec3 kd_unlocked_part(const kd_body *body, kd_vec3 v) {
     return (kd_vec3){locks & KD_LOCK_X ? 0 : v.x, locks & KD_LOCK_Y ? 0 : v.y, locks & KD_LOCK_Z ? 0 : v.z};
 }
 
+static inline float kd_planar_inverse_inertia(const kd_body *body) {
+    return body->node.flags & KD_PINNED || body->locked_axes & KD_LOCK_TURN_Z ? 0 : 1 / body->inertia.z;
+}
+
 static inline kd_vec3 kd_gravity_on(const kd_world *world, kd_thing node) {
     return v3_scale(kd_has_shape(node) ? kd_body_of(world, node)->gravity_scale : 1,
                     world->contents.settings.gravity);

@@ -154,10 +154,8 @@ static inline kd_body *kd_body_of(const kd_world *world, kd_thing thing) {
 }
 
 // A step visits bodies in the order of space, which the processor cannot foresee.
-static inline void kd_prefetch_body(const kd_world *world, kd_thing thing) {
-    const char *record = (const char *)kd_body_of(world, thing);
-    for (size_t at = 0; at < sizeof(kd_body) + KD_CACHE_LINE / 2; at += KD_CACHE_LINE)
-        KD_PREFETCH(record + kd_min_u32((uint32_t)at, sizeof(kd_body) - 1));
+KD_ALWAYS_INLINE void kd_prefetch_body(const kd_world *world, kd_thing thing) {
+    kd_prefetch_bytes(kd_body_of(world, thing), offsetof(kd_body, inertia_axes));
 }
 
 static inline kd_thing kd_particle_thing(uint32_t index) {
@@ -170,6 +168,10 @@ static inline kd_thing kd_body_thing(uint32_t index) {
 
 static inline kd_node_cache *kd_particle_cache(const kd_world *world, uint32_t index) {
     return (kd_node_cache *)KD_TABLE(world, PARTICLE)->caches + index;
+}
+
+static inline kd_node_cache *kd_body_cache(const kd_world *world, uint32_t index) {
+    return (kd_node_cache *)KD_TABLE(world, BODY)->caches + index;
 }
 
 static inline bool kd_has_shape(kd_thing thing) {

@@ -423,7 +423,7 @@
 // The least work for which another thread is worth the few microseconds of handing it over.
 #define KD_BODIES_WORTH_A_THREAD 256
 #define KD_PARTICLES_WORTH_A_THREAD 1024
-#define KD_STATES_WORTH_A_THREAD 1024
+#define KD_STATES_WORTH_A_THREAD 512
 #define KD_ROWS_WORTH_A_THREAD 512
 #define KD_SWEEPS_WORTH_A_THREAD 32
 #define KD_CONTACT_BATCHES_WORTH_A_THREAD 24

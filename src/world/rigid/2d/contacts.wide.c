@@ -7,8 +7,7 @@
 typedef struct contact_lanes {
     wide_body body[2];
     wide_float parted; // how far the centres have moved apart along the normal in this step
-    wide_float load;   // the normal impulse of both points
-} contact_lanes;
+    } contact_lanes;
 
 #define AT(field) wf_load((field) + lane)
 
@@ -19,7 +18,7 @@ KD_WIDE_INLINE void fetch(contact_lanes *contact, const kd_planar_contact_batch 
     contact->body[1] = wb_gather(states->velocity, b);
     wide_quads apart =
         wq_transpose(wq_sub(wq_gather_by(states->pose, b, 1), wq_gather_by(states->pose, a, 1)));
-    contact->load = wf_zero();
+    
     contact->parted = apart.part[0] * AT(batch->normal[0]) + apart.part[1] * AT(batch->normal[1]);
 }
 
@@ -36,24 +35,16 @@ KD_WIDE_INLINE wide_float gap_of(const contact_lanes *contact, const kd_point_ro
     return AT(point->separation) + (contact->parted + turned);
 }
 
-KD_WIDE_INLINE void apply(contact_lanes *contact, const kd_planar_contact_batch *batch,
-                          const kd_contact_row *row, uint32_t lane, wide_float x, wide_float y,
-                          wide_float impulse) {
-    wide_body *a = &contact->body[0], *b = &contact->body[1];
-    a->vx -= impulse * AT(batch->linear[0][0]) * x;
-    a->vy -= impulse * AT(batch->linear[0][1]) * y;
-    a->spin -= impulse * (AT(batch->angular[0]) * AT(row->lever[0]));
-    b->vx += impulse * AT(batch->linear[1][0]) * x;
-    b->vy += impulse * AT(batch->linear[1][1]) * y;
-    b->spin += impulse * (AT(batch->angular[1]) * AT(row->lever[1]));
+KD_WIDE_INLINE void apply_linear(contact_lanes *contact, const kd_planar_contact_batch *batch, uint32_t lane, wide_float x, wide_float y) {
+    contact->body[0].vx -= AT(batch->linear[0][0]) * x;
+    contact->body[0].vy -= AT(batch->linear[0][1]) * y;
+    contact->body[1].vx += AT(batch->linear[1][0]) * x;
+    contact->body[1].vy += AT(batch->linear[1][1]) * y;
 }
 
-// Brings a row's impulse to `total`.
-KD_WIDE_INLINE void give(contact_lanes *contact, const kd_planar_contact_batch *batch, kd_contact_row *row,
-                         uint32_t lane, wide_float x, wide_float y, wide_float total) {
-    wide_float more = total - AT(row->impulse);
-    wf_store(row->impulse + lane, total);
-    apply(contact, batch, row, lane, x, y, more);
+KD_WIDE_INLINE void turn_by(contact_lanes *contact, const kd_planar_contact_batch *batch, const kd_contact_row *row, uint32_t lane, wide_float impulse) {
+    contact->body[0].spin -= impulse * (AT(batch->angular[0]) * AT(row->lever[0]));
+    contact->body[1].spin += impulse * (AT(batch->angular[1]) * AT(row->lever[1]));
 }
 
 typedef struct pass {
@@ -66,14 +57,34 @@ typedef struct pass {
     bool tallies;
 } pass;
 
+// A contact in a pass. Its rows change only the spins and the speed along the normal, and the velocities take
+// the sum of the impulses at the end. That is less work than a change of velocity for each row.
+typedef struct solving {
+    contact_lanes lanes;
+    wide_float speed;       // of the centres, along the normal
+    wide_float load, given; // the normal impulse of both points, and what this pass has added to it
+} solving;
+
+KD_WIDE_INLINE wide_float turning_speed(const solving *contact, const kd_contact_row *row, uint32_t lane) {
+    return contact->lanes.body[1].spin * AT(row->lever[1]) - contact->lanes.body[0].spin * AT(row->lever[0]);
+}
+
+// Brings a row's impulse to `total`, and returns the change. Only the spins feel it.
+KD_WIDE_INLINE wide_float give(solving *contact, const kd_planar_contact_batch *batch, kd_contact_row *row,
+                         uint32_t lane, wide_float total) {
+    wide_float more = total - AT(row->impulse);
+    turn_by(&contact->lanes, batch, row, lane, more);
+    wf_store(row->impulse + lane, total);
+    return more;
+}
+
 // Across a gap, bodies may close just fast enough to meet at the end of the substep. That is for the push to
 // see to, so that a bounce finds them at full speed.
-KD_WIDE_INLINE wide_float press(contact_lanes *contact, const kd_planar_contact_batch *batch,
-                                kd_point_row *point, uint32_t lane, const pass *run, bool pushing) {
-    kd_contact_row *row = &point->row;
-    wide_float x = AT(batch->normal[0]), y = AT(batch->normal[1]), mass = AT(row->mass),
-               old = AT(row->impulse);
-    wide_float gap = gap_of(contact, point, lane), speed = speed_along(contact, row, lane, x, y);
+KD_WIDE_INLINE wide_float press(const solving *contact, const kd_planar_contact_batch *batch,
+                                const kd_point_row *point, uint32_t lane, const pass *run, bool pushing) {
+    const kd_contact_row *row = &point->row;
+    wide_float mass = AT(row->mass), old = AT(row->impulse);
+    wide_float gap = gap_of(&contact->lanes, point, lane), speed = contact->speed + turning_speed(contact, row, lane);
     float_mask apart = wf_less(wf_zero(), gap);
     wide_float total = old - mass * (speed + wf_max(gap * run->per_h, wf_zero()));
     if (pushing) {
@@ -88,18 +99,30 @@ KD_WIDE_INLINE wide_float press(contact_lanes *contact, const kd_planar_contact_
         wide_float least = AT(run->least_speeds[batch - run->batches][point != &batch->first]);
         total = wf_select(wf_less(wf_zero(), least), wf_max(total, old - mass * (speed - least)), total);
     }
-    total = wf_max(total, wf_zero());
-    give(contact, batch, row, lane, x, y, total);
-    return total;
+    return wf_max(total, wf_zero());
 }
 
-KD_WIDE_INLINE void rub(contact_lanes *contact, kd_planar_contact_batch *batch, uint32_t lane) {
+KD_WIDE_INLINE void press_points(solving *contact, kd_planar_contact_batch *batch, uint32_t lane, const pass *run, bool has_two, bool pushing) {
+    const wide_body *a = &contact->lanes.body[0], *b = &contact->lanes.body[1];
+    contact->speed = (b->vx - a->vx) * AT(batch->normal[0]) + (b->vy - a->vy) * AT(batch->normal[1]);
+    contact->load = press(contact, batch, &batch->first, lane, run, pushing);
+    contact->given = give(contact, batch, &batch->first.row, lane, contact->load);
+    if (has_two) {
+        contact->speed += contact->given * AT(batch->normal_mobility);
+        wide_float total = press(contact, batch, &batch->second, lane, run, pushing);
+        contact->load += total;
+        contact->given += give(contact, batch, &batch->second.row, lane, total);
+    }
+}
+
+// Returns the change in the impulse of friction.
+KD_WIDE_INLINE wide_float rub(solving *contact, kd_planar_contact_batch *batch, uint32_t lane) {
+    const wide_body *a = &contact->lanes.body[0], *b = &contact->lanes.body[1];
     kd_contact_row *row = &batch->tangent;
-    wide_float x = -AT(batch->normal[1]), y = AT(batch->normal[0]),
-               most = AT(batch->friction) * contact->load;
-    wide_float total =
-        AT(row->impulse) - AT(row->mass) * (speed_along(contact, row, lane, x, y) - AT(batch->belt));
-    give(contact, batch, row, lane, x, y, wf_clamp(total, -most, most));
+    wide_float sliding = ((b->vy - a->vy) * AT(batch->normal[0]) - (b->vx - a->vx) * AT(batch->normal[1]) - AT(batch->belt)) +
+                         (contact->given * AT(batch->skew_mobility) + turning_speed(contact, row, lane));
+    wide_float most = AT(batch->friction) * contact->load;
+    return give(contact, batch, row, lane, wf_clamp(AT(row->impulse) - AT(row->mass) * sliding, -most, most));
 }
 
 KD_WIDE_INLINE void apply_torque(contact_lanes *contact, const kd_planar_contact_batch *batch, uint32_t lane,
@@ -108,12 +131,12 @@ KD_WIDE_INLINE void apply_torque(contact_lanes *contact, const kd_planar_contact
     contact->body[1].spin += impulse * AT(batch->angular[1]);
 }
 
-KD_WIDE_INLINE void resist_rolling(contact_lanes *contact, kd_planar_contact_batch *batch, uint32_t lane) {
+KD_WIDE_INLINE void resist_rolling(solving *contact, kd_planar_contact_batch *batch, uint32_t lane) {
     wide_float old = AT(batch->rolling.impulse), most = AT(batch->rolling.arm) * contact->load;
-    wide_float total = old - AT(batch->rolling.mass) * (contact->body[1].spin - contact->body[0].spin);
+    wide_float total = old - AT(batch->rolling.mass) * (contact->lanes.body[1].spin - contact->lanes.body[0].spin);
     total = wf_clamp(total, -most, most);
     wf_store(batch->rolling.impulse + lane, total);
-    apply_torque(contact, batch, lane, total - old);
+    apply_torque(&contact->lanes, batch, lane, total - old);
 }
 
 // From gather to scatter is one long chain of dependent operations, too long for the processor to overlap
@@ -121,35 +144,37 @@ KD_WIDE_INLINE void resist_rolling(contact_lanes *contact, kd_planar_contact_bat
 #define BLOCK (FLOAT_LANES > 1 ? 4 : 1)
 #define IN_BATCH (KD_BATCH / FLOAT_LANES)
 
-KD_WIDE_INLINE void solve_block(const pass *run, uint32_t first, uint32_t count, bool pushing) {
-    contact_lanes contacts[BLOCK];
-    for (uint32_t i = 0; i < count; i++)
-        fetch(&contacts[i], &run->batches[(first + i) / IN_BATCH], (first + i) % IN_BATCH * FLOAT_LANES,
+KD_WIDE_INLINE void solve_block(const pass *run, size_t first, size_t count, bool pushing) {
+    solving contacts[BLOCK];
+    for (size_t i = 0; i < count; i++)
+        fetch(&contacts[i].lanes, &run->batches[(first + i) / IN_BATCH], (first + i) % IN_BATCH * FLOAT_LANES,
               &run->states);
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         kd_planar_contact_batch *batch = &run->batches[(first + i) / IN_BATCH];
         uint32_t lane = (first + i) % IN_BATCH * FLOAT_LANES;
-        contact_lanes contact = contacts[i];
-        contact.load = press(&contact, batch, &batch->first, lane, run, pushing);
-        if (run->traits[(first + i) / IN_BATCH].points > 1)
-            contact.load += press(&contact, batch, &batch->second, lane, run, pushing);
+        solving contact = contacts[i];
+        press_points(&contact, batch, lane, run, run->traits[(first + i) / IN_BATCH].points > 1, pushing);
         if (pushing)
             wf_store(batch->hardest + lane, wf_max(AT(batch->hardest), contact.load));
-        contacts[i] = contact;
+        contacts[i].load = contact.load;
+        contacts[i].given = contact.given;
+        for (int side = 0; side < 2; side++)
+            contacts[i].lanes.body[side].spin = contact.lanes.body[side].spin;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         kd_planar_contact_batch *batch = &run->batches[(first + i) / IN_BATCH];
         uint32_t lane = (first + i) % IN_BATCH * FLOAT_LANES;
-        contact_lanes contact = contacts[i];
+        solving contact = contacts[i];
         if (run->traits[(first + i) / IN_BATCH].rolls)
             resist_rolling(&contact, batch, lane);
-        rub(&contact, batch, lane);
+        wide_float friction = rub(&contact, batch, lane), x = AT(batch->normal[0]), y = AT(batch->normal[1]);
+        apply_linear(&contact.lanes, batch, lane, contact.given * x - friction * y, contact.given * y + friction * x);
         if (!pushing && run->tallies) {
             wf_store(batch->sums[0] + lane, AT(batch->sums[0]) + contact.load);
             wf_store(batch->sums[1] + lane, AT(batch->sums[1]) + AT(batch->tangent.impulse));
         }
         for (int side = 0; side < 2; side++)
-            wb_scatter(run->states.velocity, batch->states[side] + lane, contact.body[side]);
+            wb_scatter(run->states.velocity, batch->states[side] + lane, contact.lanes.body[side]);
     }
 }
 
@@ -214,6 +239,9 @@ KD_WIDE_INLINE void load_rows(kd_planar_contact_batch *batch, uint32_t lane, kd_
         deeper.part[k] = wf_select(wf_less(depths.part[1], depths.part[0]), second.part[k], first.part[k]);
     wf_store(batch->normal[0] + lane, x);
     wf_store(batch->normal[1] + lane, y);
+    wide_float along_x = AT(batch->linear[0][0]) + AT(batch->linear[1][0]), along_y = AT(batch->linear[0][1]) + AT(batch->linear[1][1]);
+    wf_store(batch->normal_mobility + lane, along_x * x * x + along_y * y * y);
+    wf_store(batch->skew_mobility + lane, (along_y - along_x) * x * y);
     wf_store(batch->friction + lane, surface.part[3]);
     wide_quads belt = FIELD(contacts, any.pair.flags); // it follows them
     wf_store(batch->belt + lane, belt.part[2] * x - belt.part[1] * y);
@@ -233,9 +261,11 @@ KD_WIDE_INLINE void add_warm_start(const kd_planar_contact_batch *batch, uint32_
     wide_float x = AT(batch->normal[0]), y = AT(batch->normal[1]);
     contact_lanes contact = {
         {wb_gather(sums, batch->states[0] + lane), wb_gather(sums, batch->states[1] + lane)}};
-    apply(&contact, batch, &batch->first.row, lane, x, y, AT(batch->first.row.impulse));
-    apply(&contact, batch, &batch->second.row, lane, x, y, AT(batch->second.row.impulse));
-    apply(&contact, batch, &batch->tangent, lane, -y, x, AT(batch->tangent.impulse));
+    wide_float load = AT(batch->first.row.impulse) + AT(batch->second.row.impulse), friction = AT(batch->tangent.impulse);
+    apply_linear(&contact, batch, lane, load * x - friction * y, load * y + friction * x);
+    turn_by(&contact, batch, &batch->first.row, lane, AT(batch->first.row.impulse));
+    turn_by(&contact, batch, &batch->second.row, lane, AT(batch->second.row.impulse));
+    turn_by(&contact, batch, &batch->tangent, lane, friction);
     apply_torque(&contact, batch, lane, AT(batch->rolling.impulse));
     for (int side = 0; side < 2; side++)
         wb_scatter(sums, batch->states[side] + lane, contact.body[side]);

@@ -66,9 +66,8 @@ static void update(uint32_t begin, uint32_t end, void *context) {
                 unsafe |= unsafe_lanes(&states, first + lane, &all.watches[block], lane) << lane;
             all.unsafe[block] = (uint8_t)unsafe;
         }
-        if (all.pending & KD_MARK_VELOCITY)
-            memcpy(all.mark + KD_QUAD * first, states.velocity + first,
-                   KD_STATE_BLOCK * sizeof *states.velocity);
+        for (int i = 0; all.pending & KD_MARK_VELOCITY && i < KD_QUAD * KD_STATE_BLOCK; i += FLOAT_LANES)
+            wf_store(all.mark + KD_QUAD * first + i, wf_load((const float *)(states.velocity + first) + i));
     }
 }
 
