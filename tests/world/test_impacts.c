@@ -121,6 +121,30 @@ TEST(a_ball_rebounds_from_a_plank_on_the_ground_as_from_the_ground_and_comes_to_
     }
 }
 
+// The box rattles between the two, faster than the ball came. The heights make it land in every substep.
+TEST(a_heavy_ball_rebounds_from_a_light_bouncy_box_as_from_the_ground) {
+    FOR_EACH_SEED (seed, 48) {
+        kd_random random = {(uint64_t)seed};
+        kd_world *world = make_world(def_in(2));
+        add_floor(world);
+        kd_body_def box = box_def(0, 0.15f, 0.6f, 0.3f);
+        box.mass = 0.1f;
+        float restitution = box.material.restitution = seed % 3 ? draw(&random, 0.3, 0.6) : 0;
+        add_body(world, box);
+        float drop = draw(&random, 0.5, 2), highest = 0;
+        kd_id ball = put_round(world, seed & 1, (kd_vec3){draw(&random, -0.2, 0.2), 0.45f + drop}, 0.15f,
+                               draw(&random, 1, 6), 0, 0);
+        run_for(world, sqrt(2 * drop / G) + DT);
+        for (int step = 0; step < 60; step++) {
+            run_for(world, DT);
+            highest = fmaxf(highest, place_of(world, ball).y - 0.45f);
+        }
+        EXPECT_THAT(fabsf(highest / drop - restitution * restitution) < 0.09f, "seed %d: %g of the drop",
+                    seed, highest / drop);
+        kd_world_destroy(world);
+    }
+}
+
 TEST(a_particle_that_is_knocked_into_a_wall_within_a_step_bounces_off_it) {
     FOR_EACH_SEED (seed, 20) {
         kd_random random = {(uint64_t)seed};

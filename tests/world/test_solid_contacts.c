@@ -353,3 +353,24 @@ TEST(a_slender_pole_that_lands_on_its_end_gains_no_energy) {
         expect_no_gain(world, def, seed % 2 ? 30 : 60, seed);
     }
 }
+
+// Euler's disc: where it touches goes round the rim far faster than the barrel turns.
+TEST(a_barrel_that_wobbles_on_its_rim_settles) {
+    FOR_EACH_SEED (seed, 12) {
+        kd_random random = {(uint64_t)seed};
+        kd_world *world = make_world(def_in(3));
+        add_floor(world);
+        float radius = draw(&random, 0.1, 0.4), half = radius * draw(&random, 0.5, 2.5), tilt = 0.04f;
+        kd_body_def def = solid_def(kd_shape_cylinder((kd_vec3){0, -half}, (kd_vec3){0, half}, radius),
+                                    (kd_vec3){0, half * cosf(tilt) + radius * sinf(tilt)});
+        def.rotation = turn_about(Z_AXIS, tilt);
+        float precession = sqrtf((float)G * radius / (tilt * (radius * radius / 4 + 4 * half * half / 3)));
+        def.spin.x = precession * tilt;
+        def.velocity.z = def.spin.x * half;
+        def.spin_drag = 1;
+        add_body(world, def);
+        run_for(world, 20);
+        EXPECT_THAT(awake_in(world) == 0, "seed %d", seed);
+        kd_world_destroy(world);
+    }
+}

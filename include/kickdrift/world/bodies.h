@@ -13,7 +13,7 @@
 //
 // Contacts are stiff springs, and an island takes more substeps where a load would sink into them. A box
 // rests on one a thousandth of its mass, and can be dropped 2 m on one a hundredth; a harder blow squeezes
-// the light one out. A box that is dropped on a pile of far lighter ones may rebound, with no restitution.
+// the light one out. One that is dropped on a pile of far lighter ones may rebound a little.
 // Bodies put down inside each other slide apart at `parting_speed`, and keep none of it.
 //
 // A blow runs down a row of balls. A ball bounces fully off a body that the ground or a joint holds, if it is

@@ -38,7 +38,7 @@ static inline const kd_pair *find_old_pair(owner *body, const kd_pair *pair) {
 
 // Only what is round rolls, and it resists by its radius.
 static float rolling_arm(const kd_sweep *body, uint32_t index) {
-    
+
     kd_part part = kd_geometry_part(body->geometry, index);
     return body->rolling_resistance *
            (part.type == KD_PART_CYLINDER ? kd_cylinder_radius(&part) : part.radius);
@@ -85,7 +85,8 @@ static bool apply_surfaces(owner *body, const kd_sweep *a, kd_touch touch, bool 
 }
 
 // False if there is to be none after all.
-KD_ALWAYS_INLINE bool fill_contact(owner *body, const kd_narrow_phase *narrow, const kd_sweep *a, uint32_t pair, kd_body_contact *contact) {
+KD_ALWAYS_INLINE bool fill_contact(owner *body, const kd_narrow_phase *narrow, const kd_sweep *a,
+                                   uint32_t pair, kd_body_contact *contact) {
     kd_material material = kd_mix_materials(a->material, body->sweep->material);
     const kd_pair *old = find_old_pair(body, &contact->pair);
     if (a->has_surfaces | body->sweep->has_surfaces &&
@@ -94,8 +95,10 @@ KD_ALWAYS_INLINE bool fill_contact(owner *body, const kd_narrow_phase *narrow, c
     // Nothing can resist a mover, so with friction its jump would drag a crate up and jam it.
     contact->friction = a->is_mover ? 0 : material.friction;
     contact->restitution = material.restitution;
-    contact->rolling_arm = a->rolling_resistance + body->sweep->rolling_resistance == 0 ? 0 :
-        kd_maxf(rolling_arm(a, contact->pair.parts[0]), rolling_arm(body->sweep, contact->pair.parts[1]));
+    contact->rolling_arm = a->rolling_resistance + body->sweep->rolling_resistance == 0
+                               ? 0
+                               : kd_maxf(rolling_arm(a, contact->pair.parts[0]),
+                                         rolling_arm(body->sweep, contact->pair.parts[1]));
     kd_set_manifold(narrow, pair, a, old, contact);
     if (!narrow->planar && old && contact->separation < 0 && body->sweep->angle < KD_MOST_PIVOTING)
         resist_pivoting(a, body->sweep, contact);
@@ -122,7 +125,7 @@ static void note_impact(owner *body, const kd_sweep *a, const kd_body_contact *c
     if (!may_strike(body->world, a, b, contact->normal))
         return;
     float ratio = kd_maxf(a->mass, b->mass) / kd_minf(a->mass, b->mass), bounce = contact->restitution;
-    float share = are_unlike(a, b)                                      ? kd_maxf(1, KD_BOUNCE_PASSES * bounce)
+    float share = are_unlike(a, b) ? kd_maxf(1, KD_BOUNCE_PASSES * bounce)
                   : returns_blows(a, bounce) && returns_blows(b, bounce) ? 0
                                                                          : KD_BOUNCE_PASSES * bounce;
     body->run->may_bounce |= bounce > 0;
@@ -157,15 +160,18 @@ static void note_weight(owner *body, const kd_sweep *a, const kd_body_contact *c
     float weight = (a->mass > b->mass ? a->mass : -b->mass) *
                    v3_dot(contact->normal, body->world->contents.settings.gravity);
     body->squared_effort =
-        kd_maxf(body->squared_effort, squared_effort_for(body, contact, weight, kd_minf(a->mass, b->mass), kd_thinner_of(a, b)));
+        kd_maxf(body->squared_effort,
+                squared_effort_for(body, contact, weight, kd_minf(a->mass, b->mass), kd_thinner_of(a, b)));
 }
 
 // A sensor is judged after the step, wherever the body then is.
 KD_ALWAYS_INLINE bool gives_contact(const kd_narrow_phase *narrow, uint32_t kind, uint32_t pair) {
-    return kind >= KD_CONTACT_SENSOR ? kind == KD_CONTACT_SENSOR : kd_pair_touches(narrow, pair) || kd_pair_is_kept_hidden(narrow, pair);
+    return kind >= KD_CONTACT_SENSOR ? kind == KD_CONTACT_SENSOR
+                                     : kd_pair_touches(narrow, pair) || kd_pair_is_kept_hidden(narrow, pair);
 }
 
-KD_ALWAYS_INLINE void add_contact(owner *body, const kd_narrow_phase *narrow, const kd_candidate *candidate, uint32_t pair) {
+KD_ALWAYS_INLINE void add_contact(owner *body, const kd_narrow_phase *narrow, const kd_candidate *candidate,
+                                  uint32_t pair) {
     kd_contact_key key = candidate->key;
     const kd_sweep *theirs = candidate->theirs;
     kd_body_contact *contact = kd_contact_after(body->run->contacts, body->run->count, narrow->planar);
@@ -178,7 +184,7 @@ KD_ALWAYS_INLINE void add_contact(owner *body, const kd_narrow_phase *narrow, co
         key.is_tracked = theirs->is_tracked | body->sweep->is_tracked;
         key.has_two_points = (contact->point_count > 1) | key.is_tracked;
         key.bounces = contact->restitution > 0;
-        
+
         note_load(body, theirs, contact, kd_contact_load(contact, narrow->planar));
         if (key.partner_kind != KD_CONTACT_FREE) {
             key.partner = contact->separation > body->sweep->margin;
@@ -192,7 +198,8 @@ KD_ALWAYS_INLINE void add_contact(owner *body, const kd_narrow_phase *narrow, co
     body->run->keys[body->run->count++] = key;
 }
 
-KD_ALWAYS_INLINE void note_wall(kd_contact_run *run, const kd_narrow_phase *narrow, uint32_t kind, uint32_t pair) {
+KD_ALWAYS_INLINE void note_wall(kd_contact_run *run, const kd_narrow_phase *narrow, uint32_t kind,
+                                uint32_t pair) {
     float overlap = kd_pair_touches(narrow, pair) ? -kd_touch_of(narrow, pair).separation : 0;
     run->wall_overlap = kind == KD_CONTACT_FIXED ? kd_maxf(run->wall_overlap, kd_maxf(overlap, 0)) : INFINITY;
 }
@@ -211,7 +218,8 @@ KD_ALWAYS_INLINE uint32_t sift(kd_candidates *all, const kd_narrow_phase *narrow
 }
 
 // `planar` is a constant, so that each copy leaves out the other's work.
-KD_ALWAYS_INLINE void make_contacts(kd_job *job, kd_candidates *all, const uint32_t *nodes, uint32_t count, bool planar) {
+KD_ALWAYS_INLINE void make_contacts(kd_job *job, kd_candidates *all, const uint32_t *nodes, uint32_t count,
+                                    bool planar) {
     const kd_collision *found = all->found;
     const kd_settings *settings = &found->world->contents.settings;
     kd_narrow_phase narrow = all->narrow;

@@ -100,7 +100,8 @@ bool kd_renew_pairs(const kd_world *world, const kd_contact_run *run, uint32_t o
         const kd_body_contact *contact = kd_contact_after(run->contacts, i, planar);
         bool touched = contact->pair.flags & KD_PAIR_TOUCHING;
         if (contact->pair.flags & KD_PAIR_SENSED || (contact->pair.a == last && touched != last_touched) ||
-            (touched ? !is_in_touching_range(world, contact) || contact->approach > hit_speed : contact->impulse > 0))
+            (touched ? !is_in_touching_range(world, contact) || contact->approach > hit_speed
+                     : contact->impulse > 0))
             return false;
         if (touched)
             write_touching_pair(contact, planar, &pairs[count++]);
@@ -124,7 +125,8 @@ bool kd_report_body_contact(const kd_pair_update *update, uint32_t node, const k
     report->is_firm = contact->impulse > 0;
     report->speed = contact->approach;
     bool touched = contact->pair.flags & KD_PAIR_TOUCHING;
-    if (report->is_firm && (!touched || report->speed > kd_hit_speed(found->world))) { // or no event can come of it
+    if (report->is_firm &&
+        (!touched || report->speed > kd_hit_speed(found->world))) { // or no event can come of it
         // Of two that touched already, it is the end that was in the air that has struck.
         float range = touched ? kd_skin(found->world) : INFINITY;
         report->point = place_at(&found->sweeps[node - found->first_body], update->motions[node].shift,

@@ -56,19 +56,17 @@ static const kd_pair *pair_to_follow(const search *s, kd_thing other, const kd_s
     return pair < end && !kd_pair_precedes(&wanted, pair) ? pair : NULL;
 }
 
-
-
 static inline bool make_room(search *s, size_t more) {
     return KD_ROOM(s->memory, s->all->list, more) && kd_make_room_for_pairs(&s->all->narrow, s->memory, more);
 }
 
-static void add_near_parts(search *s, kd_thing other, const kd_sweep *theirs, kd_contact_key key, bool swaps) {
+static void add_near_parts(search *s, kd_thing other, const kd_sweep *theirs, kd_contact_key key,
+                           bool swaps) {
     kd_candidates *all = s->all;
     if (!all->narrow.planar && key.partner_kind == KD_CONTACT_FREE && stay_apart(theirs, s->sweep))
         return;
-    
-    
-kd_relative_sweep seen = kd_relate_sweeps(swaps ? s->sweep : theirs, swaps ? theirs : s->sweep);
+
+    kd_relative_sweep seen = kd_relate_sweeps(swaps ? s->sweep : theirs, swaps ? theirs : s->sweep);
     s->near.count = 1;
     s->near.items[0] = (kd_index_pair){0, 0};
     if (!kd_is_one_part(theirs->geometry) || !kd_is_one_part(s->sweep->geometry)) {
@@ -116,12 +114,12 @@ static void meet_other(search *s, kd_thing other) {
     if (!theirs)
         return;
     kd_find_sweep(s->world, other, s->all->found->dt, theirs);
-    
-bool moves = theirs->angle != 0 || v3_largest(theirs->travel) != 0;
+
+    bool moves = theirs->angle != 0 || v3_largest(theirs->travel) != 0;
     uint8_t kind = flags & KD_ASLEEP   ? KD_CONTACT_SLEEPER
-                    : flags & KD_SENSOR ? KD_CONTACT_SENSOR
-                    : moves             ? KD_CONTACT_KINEMATIC
-                                        : KD_CONTACT_FIXED;
+                   : flags & KD_SENSOR ? KD_CONTACT_SENSOR
+                   : moves             ? KD_CONTACT_KINEMATIC
+                                       : KD_CONTACT_FIXED;
     uint32_t before = s->all->list.count;
     add_candidates(s, other, theirs, (kd_contact_key){.partner_kind = kind});
     s->wall_parts += theirs->is_wall ? s->all->list.count - before : 0;
@@ -137,7 +135,8 @@ static void add_partners(search *s, uint32_t *partners, uint32_t count) {
             continue;
         }
         uint32_t node = kd_body_cache(s->world, kd_thing_index(other))->any.step_index;
-        add_candidates(s, other, &found->sweeps[node - found->first_body], (kd_contact_key){node, KD_CONTACT_FREE});
+        add_candidates(s, other, &found->sweeps[node - found->first_body],
+                       (kd_contact_key){node, KD_CONTACT_FREE});
     }
 }
 

@@ -148,7 +148,8 @@ static void predict_range(uint32_t begin, uint32_t end, void *context) {
         kd_cache_of(world, thing)->step_index = node;
         if (node < found->first_collider)
             kd_find_sweep(world, thing, found->dt, sweep);
-        found->summaries[node] = summary_of(kd_node_of(world, thing), found->dt, node < found->first_collider && sweep->has_joints);
+        found->summaries[node] = summary_of(kd_node_of(world, thing), found->dt,
+                                            node < found->first_collider && sweep->has_joints);
         *kd_proxy_box(world, thing) = node < found->first_kinematic
                                           ? kd_sweep_bounds(sweep)
                                           : kd_pinned_bounds(world, kd_body_of(world, thing), found->dt);

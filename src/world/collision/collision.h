@@ -80,7 +80,7 @@ typedef struct kd_collision {
     kd_thing *nodes;
     uint32_t first_body, first_kinematic, first_collider, node_count;
     bool has_unplanned, has_thick_particles;
-    uint32_t particle_holders; // the first of the holders; the rest are links
+    uint32_t particle_holders;  // the first of the holders; the rest are links
     kd_node_summary *summaries; // by node
     kd_detours *detours;
     float farthest_detour;         // of a particle, which the boxes of the holders allow for

@@ -45,6 +45,8 @@ void kd_add_spatial_pair(kd_narrow_phase *narrow, const kd_relative_sweep *seen,
         pair->parts.origin = v3_add_scaled(through, (float)height, normal);
     }
     pair->parts.axes = kd_axes_of(seen->rotation.spatial);
+    bool has_rim = pair->parts.a.type == KD_PART_CYLINDER || pair->parts.b.type == KD_PART_CYLINDER;
+    pair->parts.turn = has_rim ? kd_into_sweep(a, v3_sub(b->turn, a->turn)) : (kd_vec3){0};
     pair->rotation = a->rotation.spatial;
     pair->travel = seen->travel;
     pair->last_normal = old ? kd_into_sweep(a, stored_normal(old)) : (kd_vec3){0};
@@ -79,7 +81,7 @@ void kd_mend_seams(kd_narrow_phase *narrow, uint32_t first, uint32_t count) {
 // Contacts in space. A pair keeps only the sum of its forces, which any new points can take over.
 
 void kd_set_spatial_manifold(const kd_manifold *manifold, bool a_is_still, const kd_pair *old, float range,
-                               kd_spatial_contact *contact) {
+                             kd_spatial_contact *contact) {
     static const kd_manifold none = {0,
                                      {0, 1, 0},
                                      {1, 0, 0},
@@ -96,9 +98,9 @@ void kd_set_spatial_manifold(const kd_manifold *manifold, bool a_is_still, const
     contact->spread = manifold->spread;
     contact->share = manifold->share;
 
-    pair->flags |=
-        (byte_of(normal.x) | byte_of(normal.y) << KD_PAIR_FEATURE_BITS | byte_of(normal.z) << 2 * KD_PAIR_FEATURE_BITS)
-        << KD_PAIR_FEATURE_SHIFT;
+    pair->flags |= (byte_of(normal.x) | byte_of(normal.y) << KD_PAIR_FEATURE_BITS |
+                    byte_of(normal.z) << 2 * KD_PAIR_FEATURE_BITS)
+                   << KD_PAIR_FEATURE_SHIFT;
     if (old) {
         pair->force = old->force;
         pair->torque = old->torque;
@@ -156,5 +158,5 @@ void kd_loads_of_pair(const kd_world *world, const kd_pair *pair, const kd_manif
     for (int i = 0; kd_is_planar(world) && i < 2; i++)
         loads[i] = kd_stored_feature(pair, 0) == manifold->features[i]   ? pair->normal[0]
                    : kd_stored_feature(pair, 1) == manifold->features[i] ? pair->normal[1]
-                                                                  : 0;
+                                                                         : 0;
 }

@@ -100,8 +100,7 @@ static inline bool kd_pair_touches(const kd_narrow_phase *narrow, uint32_t pair)
 
 // What is tracked keeps the parts that a seam hides for now, since it may go on to them.
 static inline bool kd_pair_is_kept_hidden(const kd_narrow_phase *narrow, uint32_t pair) {
-    return !narrow->planar && narrow->spatial_pairs[pair].is_hidden &&
-           narrow->spatial_pairs[pair].is_tracked;
+    return !narrow->planar && narrow->spatial_pairs[pair].is_hidden && narrow->spatial_pairs[pair].is_tracked;
 }
 
 // Of a pair that touches, or is hidden.
@@ -112,19 +111,22 @@ static inline kd_touch kd_touch_of(const kd_narrow_phase *narrow, uint32_t pair)
     return (kd_touch){v3_of(manifold->normal), kd_minf(manifold->separations[0], manifold->separations[1])};
 }
 
-void kd_set_spatial_manifold(const kd_manifold *manifold, bool a_is_still, const kd_pair *old, float range, kd_spatial_contact *contact);
+void kd_set_spatial_manifold(const kd_manifold *manifold, bool a_is_still, const kd_pair *old, float range,
+                             kd_spatial_contact *contact);
 
 // Gives a contact the manifold of a pair, or no points if that has none, and the forces of `old` unless that
 // is NULL. The contact's own pair has no features yet.
-KD_ALWAYS_INLINE void kd_set_manifold(const kd_narrow_phase *narrow, uint32_t pair, const kd_sweep *a, const kd_pair *old,
-                     kd_body_contact *contact) {
-    bool a_is_still = a->is_pinned && a->angle == 0; // then its arm does nothing, and a long one would cost precision
+KD_ALWAYS_INLINE void kd_set_manifold(const kd_narrow_phase *narrow, uint32_t pair, const kd_sweep *a,
+                                      const kd_pair *old, kd_body_contact *contact) {
+    bool a_is_still =
+        a->is_pinned && a->angle == 0; // then its arm does nothing, and a long one would cost precision
     contact->pair.flags |= old ? old->flags & KD_PAIR_TOUCHING : 0;
     if (narrow->planar)
-        kd_set_planar_manifold(&narrow->planar_manifolds[pair], a_is_still, old, (kd_planar_contact *)contact);
+        kd_set_planar_manifold(&narrow->planar_manifolds[pair], a_is_still, old,
+                               (kd_planar_contact *)contact);
     else
         kd_set_spatial_manifold(&narrow->manifolds[pair], a_is_still, old, kd_slop(narrow->world),
-                    (kd_spatial_contact *)contact);
+                                (kd_spatial_contact *)contact);
 }
 
 // The manifold of one pair. Nothing is slid over unless it `grazes`.

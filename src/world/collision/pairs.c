@@ -221,9 +221,11 @@ static bool renew_touches(const kd_pair_update *update, uint32_t node, review *r
     const kd_collision *found = update->found;
     const kd_contact_run *run = &found->runs[node - found->first_body];
     const kd_pair *end, *old = kd_pairs_of(r->world, found->nodes[node], &end);
-    if (old == end || !KD_ROOM(r->memory, r->pairs, run->count) || !kd_renew_pairs(r->world, run, (uint32_t)(end - old), KD_END(r->pairs)))
+    if (old == end || !KD_ROOM(r->memory, r->pairs, run->count) ||
+        !kd_renew_pairs(r->world, run, (uint32_t)(end - old), KD_END(r->pairs)))
         return false;
-    update->motions[node].touches = true;count_replaced(r, kd_cache_of(r->world, found->nodes[node]));
+    update->motions[node].touches = true;
+    count_replaced(r, kd_cache_of(r->world, found->nodes[node]));
     r->pairs.count += (uint32_t)(end - old);
     return true;
 }
@@ -272,7 +274,8 @@ static void review_job(kd_job *job, uint32_t index, void *context) {
         KD_PREFETCH(kd_cache_of(r.world,
                                 owner_at(update->found, kd_min_u32(i + KD_PREFETCH_DISTANCE, owners.b - 1))));
         kd_index_pair listed = listed_of(update, owner_at(update->found, i));
-        if (listed.a == listed.b && i >= update->found->first_body && i < update->found->first_kinematic && renew_touches(update, i, &r))
+        if (listed.a == listed.b && i >= update->found->first_body && i < update->found->first_kinematic &&
+            renew_touches(update, i, &r))
             continue;
         gather_reports(update, i, listed, &r);
         review_owner(&r, owner_at(update->found, i));

@@ -15,13 +15,14 @@ static inline uint32_t kd_planar_feature(const kd_planar_manifold *manifold, int
 
 // Each new point carries on the old one with its feature. One whose feature has changed, as when a corner
 // rocks from one edge to the next, takes over from the old point that is left.
-KD_ALWAYS_INLINE void kd_inherit_planar_forces(const kd_pair *old, const kd_planar_manifold *manifold, kd_pair *pair) {
+KD_ALWAYS_INLINE void kd_inherit_planar_forces(const kd_pair *old, const kd_planar_manifold *manifold,
+                                               kd_pair *pair) {
     pair->tangent = old->tangent;
     pair->rolling = old->rolling;
     uint32_t first = kd_planar_feature(manifold, 0);
     if (manifold->count == 1) {
-        bool second =
-            kd_stored_feature(old, 1) == first || (kd_stored_feature(old, 0) != first && old->normal[1] > old->normal[0]);
+        bool second = kd_stored_feature(old, 1) == first ||
+                      (kd_stored_feature(old, 0) != first && old->normal[1] > old->normal[0]);
         pair->normal[0] = old->normal[second];
         return;
     }
@@ -34,8 +35,8 @@ KD_ALWAYS_INLINE void kd_inherit_planar_forces(const kd_pair *old, const kd_plan
     pair->normal[1] = old->normal[!swapped || kept];
 }
 
-KD_ALWAYS_INLINE void kd_set_planar_manifold(const kd_planar_manifold *manifold, bool a_is_still, const kd_pair *old,
-                              kd_planar_contact *contact) {
+KD_ALWAYS_INLINE void kd_set_planar_manifold(const kd_planar_manifold *manifold, bool a_is_still,
+                                             const kd_pair *old, kd_planar_contact *contact) {
     static const kd_planar_manifold none = {{0, 1}, .separations = {KD_LARGEST, KD_LARGEST}};
     manifold = manifold->count > 0 ? manifold : &none;
     contact->any.normal = v3_of(manifold->normal);

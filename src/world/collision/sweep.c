@@ -48,12 +48,13 @@ void kd_find_sweep(const kd_world *world, kd_thing thing, float dt, kd_sweep *sw
     sweep->is_round = extent->is_round;
     sweep->has_joints =
         kd_thing_kind(thing) == KD_KIND_BODY && kd_is_constrained(kd_node_cache_of(world, thing));
-    
+
     sweep->has_surfaces = body->surfaces != 0;
     sweep->drops_through = flags & KD_DROPS_THROUGH;
     sweep->is_mover = kd_is_mover(body);
     sweep->geometry = kd_geometry_of(world, body);
-sweep->is_simple = sweep->is_planar && !sweep->is_pinned && !sweep->has_surfaces && sweep->geometry->part_count == 1;
+    sweep->is_simple =
+        sweep->is_planar && !sweep->is_pinned && !sweep->has_surfaces && sweep->geometry->part_count == 1;
     if (dt == 0 || !kd_is_active(&body->node))
         return;
     if (sweep->is_pinned) {
@@ -147,7 +148,8 @@ static inline kd_aabb swept_about(kd_place centre, kd_aabb box, kd_vec3 travel, 
 kd_aabb kd_sweep_bounds(const kd_sweep *sweep) {
     if (sweep->is_simple) {
         const kd_part part = kd_only_part(sweep->geometry);
-        return swept_about(sweep->centre, bounds_in_plane(&part, sweep->rotation.planar), sweep->travel, sweep->margin, true);
+        return swept_about(sweep->centre, bounds_in_plane(&part, sweep->rotation.planar), sweep->travel,
+                           sweep->margin, true);
     }
     return swept_about(sweep->centre, turned_bounds(sweep), sweep->travel, sweep->margin, sweep->is_planar);
 }

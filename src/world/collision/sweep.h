@@ -24,8 +24,8 @@ typedef struct kd_sweep {
     kd_filter filter;
     bool is_wall;    // pinned, and no sensor
     bool is_tracked; // it is on a detour, or it whips
-    bool is_simple; // a free body in the plane, of one part and one surface
-bool is_pinned, is_round, has_joints;
+    bool is_simple;  // a free body in the plane, of one part and one surface
+    bool is_pinned, is_round, has_joints;
     bool has_surfaces, drops_through, is_mover, is_planar;
     const kd_geometry *geometry;
     const kd_extent *extent;

@@ -41,16 +41,21 @@ static void face_of_hull(const kd_part *hull, kd_vec3 direction, kd_feature *fac
         face->corners[i] = whole.corners[whole.count == face->count ? i : i * whole.count / face->count];
 }
 
-// A cap stands in as an octagon with a corner at its lowest point.
-static void feature_of_cylinder(const kd_part *cylinder, kd_vec3 direction, kd_feature *feature) {
+// A cap stands in as an octagon, with a corner where it will be lowest in the middle of the step. That point
+// races round the rim of a wobbling barrel, and a contact that lagged it would keep the wobble going.
+// `turn` is that of the other part.
+static void feature_of_cylinder(const kd_part *cylinder, kd_vec3 direction, kd_vec3 turn,
+                                kd_feature *feature) {
     static const float cosines[RIM_CORNERS] = {1,  0.70710678f,  0, -0.70710678f,
                                                -1, -0.70710678f, 0, 0.70710678f};
     float along = v3_dot(direction, cylinder->normals[0]), radius = kd_cylinder_radius(cylinder);
     kd_vec3 axis = v3_scale(along > 0 ? 1 : -1, cylinder->normals[0]),
             out = v3_add_scaled(direction, -fabsf(along), axis);
+    feature->count = along * along > 0.5f ? RIM_CORNERS : 2;
+    if (feature->count == RIM_CORNERS)
+        out = v3_add_scaled(out, fabsf(along) / 2, v3_cross(turn, axis));
     out = v3_length(out) > LEAST_TILT ? v3_scale(radius / v3_length(out), out)
                                       : v3_scale(radius, v3_perpendicular(axis));
-    feature->count = along * along > 0.5f ? RIM_CORNERS : 2;
     feature->normal = axis;
     kd_vec3 across = v3_cross(axis, out);
     for (uint32_t i = 0; i < feature->count; i++)
@@ -61,11 +66,11 @@ static void feature_of_cylinder(const kd_part *cylinder, kd_vec3 direction, kd_f
 }
 
 // A plane is a face with no corners that clip, but one that it goes through.
-static void find_own_feature(const kd_part *part, kd_vec3 direction, kd_feature *feature) {
+static void find_own_feature(const kd_part *part, kd_vec3 direction, kd_vec3 turn, kd_feature *feature) {
     switch (part->type) {
     case KD_PART_BOX: face_of_box(part, direction, feature); break;
     case KD_PART_HULL: face_of_hull(part, direction, feature); break;
-    case KD_PART_CYLINDER: feature_of_cylinder(part, direction, feature); break;
+    case KD_PART_CYLINDER: feature_of_cylinder(part, direction, turn, feature); break;
     default: {
         kd_vec3 normal =
             part->type == KD_PART_TRIANGLE || part->type == KD_PART_PLANE ? part->normals[0] : (kd_vec3){0};
@@ -80,12 +85,13 @@ static void find_own_feature(const kd_part *part, kd_vec3 direction, kd_feature 
 
 void kd_find_feature(const kd_convex_pair *pair, int side, kd_vec3 normal, kd_feature *feature) {
     if (side == 0) {
-        find_own_feature(&pair->a, normal, feature);
+        find_own_feature(&pair->a, normal, pair->turn, feature);
         for (uint32_t i = 0; i < feature->count; i++)
             feature->corners[i] = v3_sub(feature->corners[i], pair->origin);
         return;
     }
-    find_own_feature(&pair->b, kd_into_axes(&pair->axes, v3_scale(-1, normal)), feature);
+    find_own_feature(&pair->b, kd_into_axes(&pair->axes, v3_scale(-1, normal)),
+                     kd_into_axes(&pair->axes, v3_scale(-1, pair->turn)), feature);
     feature->normal = kd_out_of_axes(&pair->axes, feature->normal);
     for (uint32_t i = 0; i < feature->count; i++)
         feature->corners[i] = v3_add(kd_out_of_axes(&pair->axes, feature->corners[i]), pair->shift);

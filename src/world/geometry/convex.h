@@ -10,6 +10,7 @@ typedef struct kd_convex_pair {
     kd_vec3 origin; // of b, in the frame of a
     kd_axes axes;   // of b
     kd_vec3 shift;  // of b, from there
+    kd_vec3 turn;   // of b in the step, if either is a cylinder
     float rounding; // lengths below this are noise
 } kd_convex_pair;
 

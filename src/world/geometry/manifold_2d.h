@@ -59,20 +59,19 @@ static inline void kd_set_pair_part(kd_planar_pair *pair, int side, const kd_par
 static inline void kd_pair_parts(kd_planar_pair *pair, const kd_part *a, const kd_part *b, double x,
                                  double y) {
     kd_set_pair_part(pair, 0, a);
-kd_set_pair_part(pair, 1, b);
-pair->arm = (kd_vec2){(float)x, (float)y};
+    kd_set_pair_part(pair, 1, b);
+    pair->arm = (kd_vec2){(float)x, (float)y};
     if (a->type == KD_PART_PLANE) { // slides its point along it, to lie under b
         pair->corners[0] = 0;
-kd_vec3 normal = a->normals[0], through = a->vertices[0];
+        kd_vec3 normal = a->normals[0], through = a->vertices[0];
         double depth = normal.x * (through.x - x) + normal.y * (through.y - y);
         x = through.x - depth * normal.x;
         y = through.y - depth * normal.y;
     }
     pair->origin[0] = (kd_vec2){(float)x, (float)y};
     pair->origin[1] = (kd_vec2){(float)(x - pair->origin[0].x), (float)(y - pair->origin[0].y)};
-    
+
     pair->seams = (float)(int)(a->seams | b->seams << KD_MOST_CORNERS);
-    
 }
 
 // Seams are where flush parts of a floor or a wall meet, as in a chain or a row of tiles. A corner or a face

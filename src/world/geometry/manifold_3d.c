@@ -18,7 +18,7 @@ kd_vec3 kd_middle_of_b(const kd_convex_pair *pair) {
 }
 
 static uint32_t most_points(const kd_spatial_pair *pair) {
- return pair->is_tracked ? KD_USUAL_POINTS : KD_MOST_POINTS;
+    return pair->is_tracked ? KD_USUAL_POINTS : KD_MOST_POINTS;
 }
 
 // Of the core of a.

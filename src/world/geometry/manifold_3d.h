@@ -17,9 +17,9 @@ typedef struct kd_spatial_pair {
     float margin;         // they are taken to touch within this distance
     float graze;          // a corner that sticks out less than this is slid over
     float thickness;      // of the thinner
-    bool is_tracked; // then it gets no more than KD_USUAL_POINTS
-    bool a_is_wall; // then b leaves it on the side where b's middle is, however deep it has sunk
-    bool is_sensed; // then nothing is slid over
+    bool is_tracked;      // then it gets no more than KD_USUAL_POINTS
+    bool a_is_wall;       // then b leaves it on the side where b's middle is, however deep it has sunk
+    bool is_sensed;       // then nothing is slid over
 
     // What was found, for the seams.
     kd_convex_gap gap;

@@ -137,8 +137,8 @@ static inline bool kd_next_item(kd_tree_iterator *iterator, uint32_t *item) {
 
 // One search for up to KD_TREE_WIDTH boxes. Neighbours pass through the same nodes, so they share that work.
 struct kd_tree_packet {
-    kd_tree_search search; // for a box that holds them all
-    kd_tree_node boxes;    // only its bounds and its count are used
+    kd_tree_search search;         // for a box that holds them all
+    kd_tree_node boxes;            // only its bounds and its count are used
     int32_t limits[KD_TREE_WIDTH]; // each box finds only the items below its own
 };
 

@@ -77,11 +77,11 @@ KD_WIDE_INLINE uint32_t overlap_packet_in(kd_tree_packet *packet, kd_packet_hit 
             uint32_t boxes = overlapping_lanes(&packet->boxes, kd_lane_box(node, lane), planar);
             if (node->is_leaf) {
                 boxes &= lanes_that_want(packet, child);
-hits[count] = (kd_packet_hit){child, boxes};
+                hits[count] = (kd_packet_hit){child, boxes};
                 count += boxes != 0;
             } else {
                 prefetch_node(&nodes[child], planar ? 2 : 3);
-search->stack[depth] = child;
+                search->stack[depth] = child;
                 depth += boxes != 0;
             }
         }
@@ -141,8 +141,6 @@ KD_WIDE_INLINE slab_test slab_test_for(const kd_tree_cast *cast, int axes) {
     }
     return test;
 }
-
-
 
 KD_WIDE_INLINE void cast_in(kd_tree_cast *cast, uint32_t root, int axes) {
     const slab_test test = slab_test_for(cast, axes);

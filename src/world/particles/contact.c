@@ -49,11 +49,14 @@ static float inverse_mass(const kd_group *group, const kd_contact *contact) {
     return kd_maxf(sum, KD_LEAST_LEVERAGE * plain);
 }
 
+static inline kd_vec3 body_velocity(const kd_group *group, const kd_contact *contact) {
+    return contact->body == KD_NONE
+               ? contact->carry
+               : v3_add(kd_body_velocity_at(group, contact->body, contact->arm), contact->belt);
+}
+
 static kd_vec3 relative_velocity(const kd_group *group, const kd_contact *contact) {
-    kd_vec3 sum =
-        v3_scale(-1, contact->body == KD_NONE
-                         ? contact->carry
-                         : v3_add(kd_body_velocity_at(group, contact->body, contact->arm), contact->belt));
+    kd_vec3 sum = v3_scale(-1, body_velocity(group, contact));
     for (uint32_t i = 0; i < contact->count; i++)
         sum = v3_add_scaled(sum, contact->shares[i], group->velocity[contact->states[i]].xyz);
     return sum;
@@ -176,6 +179,14 @@ static float kick_of(const kd_group *group, const kd_contact *contact, uint32_t 
     return sum;
 }
 
+// A body that is braced for a load comes to meet it. That speed is not its own, and a bounce would feed on
+// it.
+static float bracing_speed(const kd_group *group, const kd_contact *contact) {
+    const kd_twist *expected = &group->bodies.expected[contact->body];
+    return kd_maxf(
+        -v3_dot(contact->normal, v3_add(expected->velocity, v3_cross(expected->spin, contact->arm))), 0);
+}
+
 // They leave with a share of the speed at which they came, which is that before the kick: with a restitution
 // of 1, the path up is then the path down. A body may or may not have kept its own kick, so it is given the
 // benefit.
@@ -185,10 +196,11 @@ float kd_bounce_contact(kd_group *group, kd_contact *contact, const kd_penetrati
     kd_vec3 velocity = relative_velocity(group, contact);
     float closing = -v3_dot(contact->normal, velocity), of_b = kick_of(group, contact, 0, contact->of_b),
           of_a = kick_of(group, contact, contact->of_b, contact->count);
-    float came = closing + (contact->body == KD_NONE ? of_a + of_b : kd_minf(of_b, 0)),
+    float bracing = contact->body == KD_NONE ? 0 : bracing_speed(group, contact);
+    float came = closing + (contact->body == KD_NONE ? of_a + of_b : kd_minf(of_b, 0) - bracing),
           own = inverse_mass(group, contact);
     float load = contact->loaded_until == group->substep ? contact->load : 0;
-    if (closing <= 0 ||
+    if (closing <= 0 || came <= bracing ||
         !kd_bounces_at(group, contact->material.restitution, came, kd_maxf(fabsf(of_a), fabsf(of_b))) ||
         closing * group->h <= KD_LEAST_BLOW_OVER_LOAD * load *
                                   v3_dot(contact->normal, response(group, contact, own, contact->normal)))
@@ -196,6 +208,8 @@ float kd_bounce_contact(kd_group *group, kd_contact *contact, const kd_penetrati
     if (!contact->report.is_firm)
         make_firm(group, contact, hit, radius);
     float leaving = contact->material.restitution * came;
+
+    contact->body_speed = v3_dot(contact->normal, body_velocity(group, contact));
     kd_vec3 impulse = impulse_for(group, contact, own, closing + leaving, velocity),
             push = v3_scale(group->h, impulse);
     kd_count_impulse(contact, 1, impulse);
@@ -207,11 +221,15 @@ float kd_bounce_contact(kd_group *group, kd_contact *contact, const kd_penetrati
 }
 
 void kd_keep_leaving(kd_group *group, kd_contact *contact) {
-    kd_vec3 velocity = relative_velocity(group, contact);
-    float missing = contact->leaving - v3_dot(velocity, contact->normal);
+    kd_vec3 velocity = relative_velocity(group, contact), normal = contact->normal;
+    float own = inverse_mass(group, contact);
+    float lost = contact->body_speed - kd_maxf(v3_dot(normal, body_velocity(group, contact)), 0);
+    float mass_ratio = own / v3_dot(normal, kd_body_response(group, contact->body, contact->arm, normal));
+    float unearned = kd_unearned_speed(lost, mass_ratio);
+    float missing =
+        kd_maxf(contact->leaving - contact->material.restitution * unearned, 0) - v3_dot(velocity, normal);
     if (missing > 0)
-        give_impulse(group, contact,
-                     impulse_for(group, contact, inverse_mass(group, contact), missing, velocity));
+        give_impulse(group, contact, impulse_for(group, contact, own, missing, velocity));
 }
 
 // The push left them with whatever speed it took to undo the overlap. This may take that back, but no more.

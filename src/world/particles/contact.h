@@ -35,9 +35,10 @@ typedef struct kd_contact {
 
     // Of this substep.
     kd_vec3 normal;
-    float push;    // mass times distance
-    float leaving; // the speed at which it has bounced off a free body
-    float overlap; // that they were put down with
+    float push;       // mass times distance
+    float leaving;    // the speed at which it has bounced off a free body
+    float body_speed; // along the normal, before that bounce
+    float overlap;    // that they were put down with
 
     kd_vec3
         slip;   // how far later pushes have made it slide while it stuck, which friction is yet to take back

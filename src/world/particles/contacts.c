@@ -236,7 +236,7 @@ static void relax_target_contacts(kd_particle_contacts *all, uint32_t begin, uin
 static void keep_leaving(kd_targets *targets, bool is_last_pass) {
     for (uint32_t i = 0; i < targets->body_contact_count; i++) {
         kd_target_contact *on = &targets->contacts.items[i];
-        if (on->contact.leaving > 0 && targets->group->task->passes > 1)
+        if ((on->contact.leaving > 0 || on->contact.push > 0) && targets->group->task->passes > 1)
             kd_keep_leaving(targets->group, &on->contact);
         on->contact.leaving = is_last_pass ? 0 : on->contact.leaving;
     }
@@ -244,8 +244,7 @@ static void keep_leaving(kd_targets *targets, bool is_last_pass) {
 
 void kd_relax_particle_contacts(kd_particle_contacts *all, bool is_last_pass) {
     kd_targets *targets = &all->targets;
-    if (targets->any_bounce)
-        keep_leaving(targets, is_last_pass);
+    keep_leaving(targets, is_last_pass);
     if (!is_last_pass)
         return;
     kd_mark_anchors(&all->attachments, targets->group->velocity);

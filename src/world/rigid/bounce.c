@@ -19,9 +19,11 @@ bool kd_list_bounces(kd_contact_solver *solver, kd_group *group) {
     bounces->first = KD_TAKE_DIRTY(group->memory, uint32_t, group->bodies.count);
     bounces->next = KD_TAKE_DIRTY(group->memory, kd_index_pair, solver->count);
     bounces->due = KD_TAKE(group->memory, uint32_t, solver->count / WORD_BITS + 1);
-    if (group->task->passes > 1)
+    if (group->task->passes > 1) {
         bounces->least_speeds =
             kd_arena_take_dirty(group->memory, solver->batching.batch_count, sizeof *bounces->least_speeds);
+        bounces->earned = KD_TAKE_DIRTY(group->memory, float, solver->count);
+    }
     if (group->memory->failed)
         return false;
     memset(bounces->first, 0xFF, group->bodies.count * sizeof *bounces->first);
@@ -39,16 +41,65 @@ static float *least_speed(const kd_contact_solver *solver, const kd_contact_entr
     return &solver->bounces.least_speeds[entry->lane / KD_BATCH][point][entry->lane % KD_BATCH];
 }
 
+static bool is_leaving(const kd_contact_solver *solver, const kd_contact_entry *entry) {
+    bool any = false;
+    for (int i = 0; i < (int)entry->contact->point_count; i++)
+        any |= *least_speed(solver, entry, i) > 0;
+    return any;
+}
+
+static void scale_least_speeds(const kd_contact_solver *solver, const kd_contact_entry *entry, float scale) {
+    for (int i = 0; i < (int)entry->contact->point_count; i++)
+        *least_speed(solver, entry, i) *= scale;
+}
+
+static bool is_with_pinned(const kd_contact_solver *solver, const kd_contact_entry *entry) {
+    return entry->states[0] >= solver->group->bodies.free_count;
+}
+
+// Of two free bodies.
+static uint32_t lighter_of(const kd_group *group, const kd_contact_entry *entry) {
+    return entry->states[kd_sweep_of_state(group, entry->states[1])->mass <
+                         kd_sweep_of_state(group, entry->states[0])->mass];
+}
+
+// A body that has bounced off both something pinned and something heavier only rattles between them. The
+// heavier then leaves as from a body that is held. Returns whether that is so.
+static bool hold_if_rattling(const kd_contact_solver *solver, uint32_t state) {
+    bool is_held = false, rattles = false;
+    FOR_EACH_BOUNCING (at, solver, state)
+        is_held |= is_with_pinned(solver, &solver->entries[at]) && is_leaving(solver, &solver->entries[at]);
+    FOR_EACH_BOUNCING (at, solver, state) {
+        const kd_contact_entry *entry = &solver->entries[at];
+        if (!is_held || is_with_pinned(solver, entry) || lighter_of(solver->group, entry) != state ||
+            !is_leaving(solver, entry))
+            continue;
+        scale_least_speeds(solver, entry, solver->bounces.earned[at]);
+        solver->bounces.earned[at] = 1;
+        rattles = true;
+    }
+    return rattles;
+}
+
 // The ground or a joint may hold what was struck, so for the rest of the substep the solver keeps the two
-// parting at these speeds. But not once either has bounced off something else.
+// parting at the speeds of their first bounce. But not once either has bounced off something else.
 static void keep_leaving(const kd_contact_solver *solver, const kd_contact_entry *entry,
                          const kd_bounce *impact) {
-    for (int side = 0; side < 2; side++)
-        FOR_EACH_BOUNCING (at, solver, entry->states[side])
-            for (int i = 0; i < (int)solver->entries[at].contact->point_count; i++)
-                *least_speed(solver, &solver->entries[at], i) = 0;
-    for (const kd_bounce_point *point = impact->points; point < impact->points + impact->count; point++)
+    for (const kd_bounce_point *point = impact->points; point < impact->points + impact->count; point++) {
+        if (*least_speed(solver, point->entry, point->index) > 0)
+            continue;
         *least_speed(solver, point->entry, point->index) = point->leaving;
+        solver->bounces.earned[point->entry - solver->entries] = point->earned;
+    }
+    bool is_pinned = is_with_pinned(solver, entry);
+    bool rattles = hold_if_rattling(solver, is_pinned ? entry->states[1] : lighter_of(solver->group, entry));
+    for (int side = 0; side < 2; side++) {
+        FOR_EACH_BOUNCING (at, solver, entry->states[side]) {
+            const kd_contact_entry *other = &solver->entries[at];
+            if (rattles && is_pinned ? is_with_pinned(solver, other) : !kd_have_same_sides(entry, other))
+                scale_least_speeds(solver, other, 0);
+        }
+    }
 }
 
 static bool bounce(const kd_contact_solver *solver, const kd_contact_entry *entry, const float *kicks) {

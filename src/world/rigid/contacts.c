@@ -108,12 +108,14 @@ static void place_entries(kd_contact_solver *solver) {
 
 // A colour takes one contact here and one there.
 KD_ALWAYS_INLINE void prefetch_batch(const kd_contact_solver *solver, uint32_t index) {
-    
+
     for (uint32_t lane = 0; lane < KD_BATCH; lane++) {
         uint32_t entry = solver->entry_in[(size_t)index * KD_BATCH + lane];
         const kd_body_contact *contact = solver->entries[entry == KD_NONE ? 0 : entry].contact;
-        if (solver->group->bodies.spatial) kd_prefetch_bytes(contact, offsetof(kd_spatial_contact, points[1]));
-        else kd_prefetch_bytes(contact, sizeof(kd_planar_contact));
+        if (solver->group->bodies.spatial)
+            kd_prefetch_bytes(contact, offsetof(kd_spatial_contact, points[1]));
+        else
+            kd_prefetch_bytes(contact, sizeof(kd_planar_contact));
     }
 }
 
@@ -132,7 +134,9 @@ void kd_list_batch(const kd_contact_solver *solver, uint32_t index, uint32_t end
             continue;
         states[0][lane] = rates * entry->states[0];
         states[1][lane] = rates * entry->states[1];
-        uint8_t points = !solver->group->bodies.spatial ? 1 + entry->key.has_two_points : entry->key.is_tracked ? KD_USUAL_POINTS : (uint8_t)entry->contact->point_count;
+        uint8_t points = !solver->group->bodies.spatial ? 1 + entry->key.has_two_points
+                         : entry->key.is_tracked        ? KD_USUAL_POINTS
+                                                        : (uint8_t)entry->contact->point_count;
         traits.points = points > traits.points ? points : traits.points;
         traits.rolls |= entry->contact->rolling_arm > 0;
         traits.bouncing |= (uint8_t)(entry->key.bounces << lane);
@@ -172,8 +176,22 @@ void kd_solve_contacts(kd_contact_solver *solver, const kd_group *group, bool re
                      relaxing ? wide->relax : wide->push, relaxing ? scalar->relax : scalar->push, solver);
 }
 
+// A blow in the last substep would be given again by the warm start of the next step, which has no passes to
+// undo it. So a contact keeps little more than its mean load before that.
+static void forget_last_blow(const kd_group *group, kd_body_contact *contact) {
+    bool planar = !group->bodies.spatial;
+    float last = group->h * kd_contact_load(contact, planar);
+    float most = KD_MOST_KEPT_LOAD * kd_maxf(contact->impulse - last, 0) / (float)(group->substeps - 1);
+    if (last > most) { // in 2D these hold the four forces
+        contact->pair.force = v3_add_scaled((kd_vec3){0}, most / last, contact->pair.force);
+        contact->pair.torque = v3_add_scaled((kd_vec3){0}, most / last, contact->pair.torque);
+    }
+}
+
 void kd_unload_contacts(kd_contact_solver *solver, const kd_group *group) {
     const kd_contact_loaders *kernels = kd_contact_loaders_of(group, group->world->host.simd);
     kd_sweep_colours(&solver->batching, group->workers, KD_CONTACT_BATCHES_WORTH_A_THREAD, kernels->unload,
                      kernels->unload, solver);
+    for (uint32_t i = 0; group->task->passes > 1 && group->substeps > 1 && i < solver->count; i++)
+        forget_last_blow(group, solver->entries[i].contact);
 }

@@ -31,7 +31,8 @@ typedef struct kd_bounces {
     kd_index_pair *next; // by entry: the next of each side
     float (
         *least_speeds)[KD_MOST_POINTS][KD_BATCH]; // of parting, by batch and point; only with several passes
-    uint32_t *due;                                // a bit for each entry
+    float *earned; // by entry: the share of those that is due if the lighter is held
+    uint32_t *due; // a bit for each entry
 } kd_bounces;
 
 // Overlap that bodies were put down with (depenetration.c).

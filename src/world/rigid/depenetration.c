@@ -17,8 +17,6 @@ typedef struct planner {
     KD_LIST(demand) demands;
 } planner;
 
-
-
 static bool was_placed(const kd_group *group, uint32_t state) {
     return state < group->bodies.free_count && kd_summary_of_body(group, state).was_placed;
 }

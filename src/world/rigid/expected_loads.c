@@ -2,10 +2,12 @@
 
 bool kd_load_expected(kd_expected_loads *loads, kd_group *group) {
     uint32_t count = group->bodies.free_count;
-    if (group->task->solids_near_bodies.count + kd_count_planned(group, KD_PLAN_ANCHORS) > 0)
+    if (group->task->solids_near_bodies.count + kd_count_planned(group, KD_PLAN_ANCHORS) > 0) {
         *loads = (kd_expected_loads){KD_TAKE(group->memory, kd_twist, count),
                                      KD_TAKE(group->memory, kd_twist, count),
                                      KD_TAKE(group->memory, kd_twist, count)};
+        group->bodies.expected = KD_TAKE(group->memory, kd_twist, count);
+    }
     for (uint32_t state = 0; loads->given && !group->memory->failed && state < count; state++) {
         kd_twist borne =
             kd_body_of(group->world, group->found->nodes[group->task->bodies.indices[state]])->borne;
@@ -26,15 +28,14 @@ static void add_to_body(const kd_group *group, uint32_t state, float scale, cons
     kd_set_body_twist(group, state, twist);
 }
 
-// Between the two calls, `expected` holds the velocity.
 void kd_measure_loads(const kd_expected_loads *loads, const kd_group *group, float sign) {
     for (uint32_t state = 0; loads->given && state < group->bodies.free_count; state++) {
         kd_twist change = kd_body_twist(group, state);
         if (sign < 0) {
-            loads->expected[state] = change;
+            loads->marked[state] = change;
             continue;
         }
-        add_scaled(&change, -1, &loads->expected[state]);
+        add_scaled(&change, -1, &loads->marked[state]);
         add_scaled(&loads->given[state], 1, &change);
     }
 }
@@ -53,18 +54,27 @@ static kd_twist lasting_load(const kd_expected_loads *loads, uint32_t state) {
     return (kd_twist){lasting_vector(now.velocity, before.velocity), lasting_vector(now.spin, before.spin)};
 }
 
+// A body goes to meet its load. Were that far beside its size, it would strike other things on the way.
+static kd_twist within_reach(const kd_group *group, uint32_t state, kd_twist load) {
+    const kd_sweep *sweep = kd_sweep_of_state(group, state);
+    float way = group->h * (v3_length(load.velocity) + sweep->reach * v3_length(load.spin)),
+          most = KD_MOST_BRACING_OF_THICKNESS * sweep->thickness;
+    return way > most ? (kd_twist){v3_scale(most / way, load.velocity), v3_scale(most / way, load.spin)}
+                      : load;
+}
+
 void kd_add_expected(const kd_expected_loads *loads, kd_group *group) {
     for (uint32_t state = 0; loads->given && state < group->bodies.free_count; state++) {
-        loads->expected[state] = lasting_load(loads, state);
+        group->bodies.expected[state] = within_reach(group, state, lasting_load(loads, state));
         loads->given_before[state] = loads->given[state];
         loads->given[state] = (kd_twist){0};
-        add_to_body(group, state, 1, &loads->expected[state]);
+        add_to_body(group, state, 1, &group->bodies.expected[state]);
     }
 }
 
 void kd_remove_expected(const kd_expected_loads *loads, kd_group *group) {
     for (uint32_t state = 0; loads->given && state < group->bodies.free_count; state++)
-        add_to_body(group, state, -1, &loads->expected[state]);
+        add_to_body(group, state, -1, &group->bodies.expected[state]);
 }
 
 void kd_unload_expected(const kd_expected_loads *loads, const kd_group *group) {

@@ -10,7 +10,7 @@
 // By state. All are NULL in a group without particles.
 typedef struct kd_expected_loads {
     kd_twist *given, *given_before; // changes of velocity, in this substep and the last
-    kd_twist *expected;
+    kd_twist *marked;               // velocities, while particles act
 } kd_expected_loads;
 
 // False when out of memory.

@@ -29,6 +29,18 @@ static kd_vec3 relative_at(const kd_twist *twists, const kd_vec3 *arms) {
                   v3_add(twists[0].velocity, v3_cross(twists[0].spin, arms[0])));
 }
 
+static float unearned_speed(const meeting *both, const kd_vec3 *arms) {
+    const kd_group *group = both->group;
+    float a = kd_body_mobility(group, both->states[0]).unlocked,
+          b = kd_body_mobility(group, both->states[1]).unlocked;
+    int light = b > a;
+    if (both->states[0] >= group->bodies.free_count)
+        return 0;
+    const kd_twist *twist = &both->twists[light];
+    float speed = v3_dot(both->normal, v3_add(twist->velocity, v3_cross(twist->spin, arms[light])));
+    return kd_unearned_speed(light ? -speed : speed, kd_minf(a, b) / kd_maxf(a, b));
+}
+
 static void list_points(const meeting *both, const kd_contact_entry *entry, kd_bounce *impact) {
     const kd_contact_solver *solver = both->solver;
     int count = (int)entry->contact->point_count;
@@ -51,12 +63,15 @@ static void list_points(const meeting *both, const kd_contact_entry *entry, kd_b
         point.came = closing + v3_dot(both->normal, relative_at(both->kicks, point.arms));
         point.leaving = entry->contact->restitution * point.came;
         point.wanted = closing + point.leaving;
-        if (kd_bounces_at(both->group, entry->contact->restitution, point.came, pressing))
-            impact->points[impact->count++] = point;
+        if (!kd_bounces_at(both->group, entry->contact->restitution, point.came, pressing))
+            continue;
+        point.earned =
+            solver->bounces.least_speeds ? kd_maxf(1 - unearned_speed(both, point.arms) / point.came, 0) : 1;
+        impact->points[impact->count++] = point;
     }
 }
 
-static bool have_same_sides(const kd_contact_entry *a, const kd_contact_entry *b) {
+bool kd_have_same_sides(const kd_contact_entry *a, const kd_contact_entry *b) {
     return a->states[1] == b->states[1] &&
            (a->contact->pair.a == b->contact->pair.a ||
             (a->key.partner_kind == KD_CONTACT_FIXED && b->key.partner_kind == KD_CONTACT_FIXED));
@@ -64,9 +79,9 @@ static bool have_same_sides(const kd_contact_entry *a, const kd_contact_entry *b
 
 static void list_neighbours(const meeting *both, const kd_contact_entry *entry, kd_bounce *impact) {
     const kd_contact_entry *other = entry;
-    while (other > both->solver->entries && have_same_sides(entry, other - 1))
+    while (other > both->solver->entries && kd_have_same_sides(entry, other - 1))
         other--;
-    for (; have_same_sides(entry, other); other++)
+    for (; kd_have_same_sides(entry, other); other++)
         if (other != entry && other->key.bounces &&
             v3_dot(other->contact->normal, both->normal) > SAME_NORMAL)
             list_points(both, other, impact);

@@ -31,8 +31,8 @@ KD_ALWAYS_INLINE void put_rates(bool planar, float *rates, uint32_t state, kd_tw
     next[0] = next[!planar] = rest;
 }
 
-KD_ALWAYS_INLINE void start_state(const kd_body_integrator *integrator, bool planar, uint32_t state, kd_twist twist,
-                               const kd_mobility *mobility) {
+KD_ALWAYS_INLINE void start_state(const kd_body_integrator *integrator, bool planar, uint32_t state,
+                                  kd_twist twist, const kd_mobility *mobility) {
     const kd_body_states *states = &integrator->group->bodies;
     put_rates(planar, integrator->warm_start, state, (kd_twist){0}, 0);
     if (!planar) {
@@ -64,7 +64,8 @@ static inline kd_vec3 decay_along(kd_vec3 mobility, kd_drag drag) {
     return (kd_vec3){mobility.x > 0 ? decay : 1, mobility.y > 0 ? decay : 1, mobility.z > 0 ? decay : 1};
 }
 
-KD_ALWAYS_INLINE void load_states(const kd_body_integrator *integrator, uint32_t begin, uint32_t end, bool planar) {
+KD_ALWAYS_INLINE void load_states(const kd_body_integrator *integrator, uint32_t begin, uint32_t end,
+                                  bool planar) {
     const kd_group *group = integrator->group;
     const kd_settings *settings = &group->world->contents.settings;
     drag_cache straight = {0, kd_drag_over(0, group->h)}, turning = straight;
@@ -77,7 +78,8 @@ KD_ALWAYS_INLINE void load_states(const kd_body_integrator *integrator, uint32_t
             kd_body_of(group->world, group->found->nodes[group->task->bodies.indices[state]]);
         float unlocked = 1 / body->node.mass;
         kd_mobility mobility = {kd_unlocked_part(body, (kd_vec3){unlocked, unlocked, unlocked}), unlocked,
-                                planar ? (kd_tensor){.zz = kd_planar_inverse_inertia(body)} : kd_inverse_inertia(body)};
+                                planar ? (kd_tensor){.zz = kd_planar_inverse_inertia(body)}
+                                       : kd_inverse_inertia(body)};
         kd_drag linear = drag_over(&straight, body->node.drag, group->h),
                 angular = drag_over(&turning, body->spin_drag, group->h);
         kd_vec3 pull = v3_add_scaled(
@@ -88,10 +90,13 @@ KD_ALWAYS_INLINE void load_states(const kd_body_integrator *integrator, uint32_t
         put_rates(planar, integrator->decay, state,
                   (kd_twist){decay_along(mobility.linear, linear), decay_along(turns, angular)}, 1);
         put_rates(planar, integrator->kick, state,
-            (kd_twist){v3_scale((float)linear.reach, kd_unlocked_part(body, pull)),
-                       v3_scale((float)angular.reach, planar ? v3_multiply(turns, body->torque) : kd_tensor_times(&mobility.angular, body->torque))},
-            0);
-        if (!planar) set_rotor(integrator, state, body);
+                  (kd_twist){v3_scale((float)linear.reach, kd_unlocked_part(body, pull)),
+                             v3_scale((float)angular.reach,
+                                      planar ? v3_multiply(turns, body->torque)
+                                             : kd_tensor_times(&mobility.angular, body->torque))},
+                  0);
+        if (!planar)
+            set_rotor(integrator, state, body);
         *kd_motion_of_body(group, state) = (kd_node_motion){0};
     }
 }
@@ -166,7 +171,8 @@ void kd_flush_bodies(kd_body_integrator *integrator) {
 }
 
 void kd_mark_state(const kd_body_integrator *integrator, uint32_t state) {
-    put_rates(!integrator->group->bodies.spatial, integrator->mark, state, kd_body_twist(integrator->group, state), 0);
+    put_rates(!integrator->group->bodies.spatial, integrator->mark, state,
+              kd_body_twist(integrator->group, state), 0);
 }
 
 static void unload_turn(const kd_group *group, uint32_t state, kd_node_motion *motion) {

@@ -9,16 +9,12 @@ typedef struct kd_tracked_contact {
     bool has_pressed;
 } tracked_contact;
 
-static const kd_sweep *sweep_of(const kd_group *group, uint32_t state) {
-    return &group->found->sweeps[group->task->bodies.indices[state] - group->found->first_body];
-}
-
 // What was put down overlapping keeps the manifold whose overlap is hidden from its spring.
 static bool is_followed(const kd_group *group, const kd_contact_entry *entry) {
     const kd_body_contact *contact = entry->contact;
-    bool was_placed =
-        kd_summary_of_body(group, entry->states[1]).was_placed ||
-        (entry->key.partner_kind == KD_CONTACT_FREE && kd_summary_of_body(group, entry->states[0]).was_placed);
+    bool was_placed = kd_summary_of_body(group, entry->states[1]).was_placed ||
+                      (entry->key.partner_kind == KD_CONTACT_FREE &&
+                       kd_summary_of_body(group, entry->states[0]).was_placed);
     return entry->key.is_tracked &&
            !(was_placed && contact->separation < -kd_scaled(group->world, KD_OVERLAP_LEFT_TO_SPRINGS));
 }
@@ -40,7 +36,7 @@ bool kd_load_tracker(kd_tracker *tracker, kd_contact_solver *solver) {
         *made =
             (tracked_contact){entry, entry->contact,
                               .theirs = entry->key.partner_kind == KD_CONTACT_FREE
-                                            ? *sweep_of(group, entry->states[0])
+                                            ? *kd_sweep_of_state(group, entry->states[0])
                                             : kd_sweep_of(group->world, entry->contact->pair.a, group->dt)};
         memcpy(&made->own, entry->contact, kd_contact_size(tracker->narrow.planar));
         entry->contact = &made->own.any;
@@ -69,7 +65,7 @@ static void find_manifolds(kd_tracker *tracker, const kd_group *group) {
         const uint32_t *states = contacts[i].entry->states, *parts = contacts[i].own.any.pair.parts;
         kd_sweep a = sweep_now(group, contacts[i].theirs, states[0]);
         if (i == 0 || states[1] != contacts[i - 1].entry->states[1])
-            b = sweep_now(group, *sweep_of(group, states[1]), states[1]);
+            b = sweep_now(group, *kd_sweep_of_state(group, states[1]), states[1]);
         kd_relative_sweep seen = kd_relate_sweeps(&a, &b);
         const kd_body_contact *last = &contacts[i].own.any;
         kd_add_pair(&tracker->narrow, &seen, (kd_index_pair){parts[0], parts[1]},

@@ -146,6 +146,7 @@ typedef struct kd_body_states {
     kd_planar_mobility *mobility;
     kd_spatial_state *spatial; // in 3D these two take the place of those three; else they are NULL
     kd_mobility *spatial_mobility;
+    kd_twist *expected; // the change of velocity that particles are expected to make in this substep
 } kd_body_states;
 
 typedef struct kd_particle_source {
@@ -198,6 +199,11 @@ static inline uint32_t kd_state_of(const kd_group *group, kd_thing node) {
     return group->islands->state[kd_cache_of(group->world, node)->step_index];
 }
 
+// Of a free body.
+static inline const kd_sweep *kd_sweep_of_state(const kd_group *group, uint32_t state) {
+    return &group->found->sweeps[group->task->bodies.indices[state] - group->found->first_body];
+}
+
 // Given its place among the solids of the step.
 static inline uint32_t kd_solid_of_link(const kd_group *group, uint32_t solid) {
     return group->islands->link_solid[solid - group->found->first_body];
@@ -228,5 +234,3 @@ static inline void kd_push(kd_group *group, uint32_t state, float size, kd_vec3 
     if (shift->w > 0)
         shift->xyz = v3_add_scaled(shift->xyz, size * shift->w, direction);
 }
-
-

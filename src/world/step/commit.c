@@ -101,8 +101,8 @@ static void store_bodies(uint32_t begin, uint32_t end, void *context) {
             store_turn(body, motion, step->found.spatial_motions ? &step->found.spatial_motions[i] : NULL) *
                 sweep->reach * sweep->reach;
         store_motion(&step->islands, step->found.first_body + i, &body->node, step->found.runs[i].effort);
-        bool slides_on =
-            step->found.summaries[step->found.first_body + i].was_placed && motion->is_depenetrating && body->placed_time < KD_MOST_DEPENETRATION_TIME;
+        bool slides_on = step->found.summaries[step->found.first_body + i].was_placed &&
+                         motion->is_depenetrating && body->placed_time < KD_MOST_DEPENETRATION_TIME;
         body->node.flags |= slides_on ? KD_PLACED : 0;
         if (!step->found.runs[i].drops_on)
             body->node.flags &= ~KD_DROPS_THROUGH;

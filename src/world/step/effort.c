@@ -19,9 +19,10 @@ static void judge_node(const kd_step *step, uint32_t node) {
         const kd_sweep *sweep = &found->sweeps[node - found->first_body];
         const kd_contact_run *run = &found->runs[node - found->first_body];
         float most_turn = KD_JOINT_MOST_TURN * (float)step->world->contents.settings.substeps;
-        effort = kd_maxf(found->summaries[node].has_joints ? sweep->angle / most_turn : 0, kd_maxf(run->effort, effort));
+        effort = kd_maxf(found->summaries[node].has_joints ? sweep->angle / most_turn : 0,
+                         kd_maxf(run->effort, effort));
         if (island->has_contacts_of_bodies && !kd_is_planar(step->world))
- effort = kd_maxf(sweep->whip / (KD_MOST_WHIP * (float)step->world->contents.settings.substeps),
+            effort = kd_maxf(sweep->whip / (KD_MOST_WHIP * (float)step->world->contents.settings.substeps),
                              effort);
         if (island->cost > KD_COST_OF_A_LONE_IMPACT)
             raise_to(&island->pass_doublings, run->passes, KD_MOST_PASS_DOUBLINGS);
@@ -29,8 +30,8 @@ static void judge_node(const kd_step *step, uint32_t node) {
     raise_to(&island->substep_doublings, effort, KD_MOST_SUBSTEP_DOUBLINGS);
 }
 
-// A particle that strikes a body which is held needs passes just as a body does.
-static void judge_bounces_on_bodies(const kd_step *step) {
+// A particle that strikes a body which is held needs passes, as a body does.
+static void judge_blows_on_bodies(const kd_step *step) {
     const kd_collision *found = &step->found;
     for (const kd_index_pair *pair = found->solids_near_bodies.items;
          pair < KD_END(found->solids_near_bodies); pair++) {
@@ -38,11 +39,14 @@ static void judge_bounces_on_bodies(const kd_step *step) {
         const kd_particle *particle = kd_solid_source(step->world, &found->solids.items[pair->a]);
         float restitution = kd_maxf(body->material.restitution, particle->material.restitution);
         kd_island *island = &step->islands.list.items[step->islands.island[pair->b]];
-        if (restitution > 0 && (island->has_contacts_of_bodies || body->has_joints) &&
+        float ratio = particle->mass / body->mass;
+        if ((island->has_contacts_of_bodies || body->has_joints) &&
             v3_length(v3_add_scaled(body->travel, -found->dt, particle->velocity)) > kd_skin(step->world))
-            raise_to(&island->pass_doublings,
-                     KD_BOUNCE_PASSES * restitution * kd_maxf(particle->mass / body->mass, 1),
-                     KD_MOST_PASS_DOUBLINGS);
+            raise_to(
+                &island->pass_doublings,
+                kd_maxf(KD_BOUNCE_PASSES * restitution * kd_maxf(ratio, 1),
+                        ratio > KD_EASY_PARTICLE_MASS_RATIO ? KD_PASSES_A_PARTICLE_MASS_RATIO * ratio : 0),
+                KD_MOST_PASS_DOUBLINGS);
     }
 }
 
@@ -71,7 +75,7 @@ static void keep_within_bounds(kd_island *island) {
 void kd_choose_effort(kd_step *step) {
     for (uint32_t node = 0; node < step->found.first_kinematic; node++)
         judge_node(step, node);
-    judge_bounces_on_bodies(step);
+    judge_blows_on_bodies(step);
     obey_caps(step);
     for (uint32_t i = 0; i < step->islands.list.count; i++)
         keep_within_bounds(&step->islands.list.items[i]);

@@ -88,7 +88,8 @@ void kd_report_waking(const kd_step *step) {
     for (uint32_t node = 0; node < step->found.node_count; node++)
         any |= step->found.summaries[node].rest;
     for (uint32_t i = 0; any & KD_HAS_WOKEN && i < world->awake_set.count; i++)
-        if (step->found.summaries[kd_cache_of(world, world->awake_set.items[i])->step_index].rest & KD_HAS_WOKEN)
+        if (step->found.summaries[kd_cache_of(world, world->awake_set.items[i])->step_index].rest &
+            KD_HAS_WOKEN)
             report(world, KD_EVENT_WAKE, world->awake_set.items[i]);
     clear_marks(world, first);
 }

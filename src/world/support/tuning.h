@@ -175,6 +175,9 @@
 #define KD_SLOW_DAMPING_GAIN 0.06f
 #define KD_MOST_SLOW_DAMPING 2
 #define KD_SLOW_DAMPING_TIME 0.03f
+// How far a body may go in a substep to meet the load that it expects from particles, as a share of its
+// thickness.
+#define KD_MOST_BRACING_OF_THICKNESS 0.1f
 // A solid that begins a touch deeper than this was put down there. It is moved out without gaining speed.
 #define KD_PUT_DOWN_DEPTH_IN_SKINS 2
 // The share of a contact's slip that friction takes back in a substep. All of it would make a heap shiver.
@@ -346,6 +349,13 @@
 // One pass stops a body that lands on one which is up to this much lighter. Beyond, it takes about as many
 // passes as the ratio.
 #define KD_EASY_MASS_RATIO 6
+
+// A particle needs them sooner, and more of them: a body braces itself for what is left of the blow, which
+// then throws the particle back.
+#define KD_EASY_PARTICLE_MASS_RATIO 2
+#define KD_PASSES_A_PARTICLE_MASS_RATIO 4
+// After such a step, a contact is warm started with at most so many times its mean load.
+#define KD_MOST_KEPT_LOAD 1.25f
 
 // Solids bear each other, and bodies, without more substeps up to this ratio. A ragdoll's own is 11.
 #define KD_EASY_SOLID_MASS_RATIO 12

@@ -21,7 +21,8 @@ typedef struct kd_planar_contact_batch {
     _Alignas(64) uint32_t states[2][KD_BATCH];          // times KD_QUAD
     float linear[2][2][KD_BATCH], angular[2][KD_BATCH]; // by side, and then by axis
     float normal[2][KD_BATCH];
-    float normal_mobility[KD_BATCH]; // the speed along the normal that a unit impulse along it gives the centres
+    float normal_mobility[KD_BATCH]; // the speed along the normal that a unit impulse along it gives the
+                                     // centres
     float skew_mobility[KD_BATCH];   // and that along the tangent, which takes a locked axis
     kd_point_row first;
     kd_contact_row tangent;

@@ -7,7 +7,7 @@
 typedef struct contact_lanes {
     wide_body body[2];
     wide_float parted; // how far the centres have moved apart along the normal in this step
-    } contact_lanes;
+} contact_lanes;
 
 #define AT(field) wf_load((field) + lane)
 
@@ -18,7 +18,7 @@ KD_WIDE_INLINE void fetch(contact_lanes *contact, const kd_planar_contact_batch 
     contact->body[1] = wb_gather(states->velocity, b);
     wide_quads apart =
         wq_transpose(wq_sub(wq_gather_by(states->pose, b, 1), wq_gather_by(states->pose, a, 1)));
-    
+
     contact->parted = apart.part[0] * AT(batch->normal[0]) + apart.part[1] * AT(batch->normal[1]);
 }
 
@@ -35,14 +35,16 @@ KD_WIDE_INLINE wide_float gap_of(const contact_lanes *contact, const kd_point_ro
     return AT(point->separation) + (contact->parted + turned);
 }
 
-KD_WIDE_INLINE void apply_linear(contact_lanes *contact, const kd_planar_contact_batch *batch, uint32_t lane, wide_float x, wide_float y) {
+KD_WIDE_INLINE void apply_linear(contact_lanes *contact, const kd_planar_contact_batch *batch, uint32_t lane,
+                                 wide_float x, wide_float y) {
     contact->body[0].vx -= AT(batch->linear[0][0]) * x;
     contact->body[0].vy -= AT(batch->linear[0][1]) * y;
     contact->body[1].vx += AT(batch->linear[1][0]) * x;
     contact->body[1].vy += AT(batch->linear[1][1]) * y;
 }
 
-KD_WIDE_INLINE void turn_by(contact_lanes *contact, const kd_planar_contact_batch *batch, const kd_contact_row *row, uint32_t lane, wide_float impulse) {
+KD_WIDE_INLINE void turn_by(contact_lanes *contact, const kd_planar_contact_batch *batch,
+                            const kd_contact_row *row, uint32_t lane, wide_float impulse) {
     contact->body[0].spin -= impulse * (AT(batch->angular[0]) * AT(row->lever[0]));
     contact->body[1].spin += impulse * (AT(batch->angular[1]) * AT(row->lever[1]));
 }
@@ -71,7 +73,7 @@ KD_WIDE_INLINE wide_float turning_speed(const solving *contact, const kd_contact
 
 // Brings a row's impulse to `total`, and returns the change. Only the spins feel it.
 KD_WIDE_INLINE wide_float give(solving *contact, const kd_planar_contact_batch *batch, kd_contact_row *row,
-                         uint32_t lane, wide_float total) {
+                               uint32_t lane, wide_float total) {
     wide_float more = total - AT(row->impulse);
     turn_by(&contact->lanes, batch, row, lane, more);
     wf_store(row->impulse + lane, total);
@@ -84,7 +86,8 @@ KD_WIDE_INLINE wide_float press(const solving *contact, const kd_planar_contact_
                                 const kd_point_row *point, uint32_t lane, const pass *run, bool pushing) {
     const kd_contact_row *row = &point->row;
     wide_float mass = AT(row->mass), old = AT(row->impulse);
-    wide_float gap = gap_of(&contact->lanes, point, lane), speed = contact->speed + turning_speed(contact, row, lane);
+    wide_float gap = gap_of(&contact->lanes, point, lane),
+               speed = contact->speed + turning_speed(contact, row, lane);
     float_mask apart = wf_less(wf_zero(), gap);
     wide_float total = old - mass * (speed + wf_max(gap * run->per_h, wf_zero()));
     if (pushing) {
@@ -102,7 +105,8 @@ KD_WIDE_INLINE wide_float press(const solving *contact, const kd_planar_contact_
     return wf_max(total, wf_zero());
 }
 
-KD_WIDE_INLINE void press_points(solving *contact, kd_planar_contact_batch *batch, uint32_t lane, const pass *run, bool has_two, bool pushing) {
+KD_WIDE_INLINE void press_points(solving *contact, kd_planar_contact_batch *batch, uint32_t lane,
+                                 const pass *run, bool has_two, bool pushing) {
     const wide_body *a = &contact->lanes.body[0], *b = &contact->lanes.body[1];
     contact->speed = (b->vx - a->vx) * AT(batch->normal[0]) + (b->vy - a->vy) * AT(batch->normal[1]);
     contact->load = press(contact, batch, &batch->first, lane, run, pushing);
@@ -119,8 +123,9 @@ KD_WIDE_INLINE void press_points(solving *contact, kd_planar_contact_batch *batc
 KD_WIDE_INLINE wide_float rub(solving *contact, kd_planar_contact_batch *batch, uint32_t lane) {
     const wide_body *a = &contact->lanes.body[0], *b = &contact->lanes.body[1];
     kd_contact_row *row = &batch->tangent;
-    wide_float sliding = ((b->vy - a->vy) * AT(batch->normal[0]) - (b->vx - a->vx) * AT(batch->normal[1]) - AT(batch->belt)) +
-                         (contact->given * AT(batch->skew_mobility) + turning_speed(contact, row, lane));
+    wide_float sliding =
+        ((b->vy - a->vy) * AT(batch->normal[0]) - (b->vx - a->vx) * AT(batch->normal[1]) - AT(batch->belt)) +
+        (contact->given * AT(batch->skew_mobility) + turning_speed(contact, row, lane));
     wide_float most = AT(batch->friction) * contact->load;
     return give(contact, batch, row, lane, wf_clamp(AT(row->impulse) - AT(row->mass) * sliding, -most, most));
 }
@@ -133,7 +138,8 @@ KD_WIDE_INLINE void apply_torque(contact_lanes *contact, const kd_planar_contact
 
 KD_WIDE_INLINE void resist_rolling(solving *contact, kd_planar_contact_batch *batch, uint32_t lane) {
     wide_float old = AT(batch->rolling.impulse), most = AT(batch->rolling.arm) * contact->load;
-    wide_float total = old - AT(batch->rolling.mass) * (contact->lanes.body[1].spin - contact->lanes.body[0].spin);
+    wide_float total =
+        old - AT(batch->rolling.mass) * (contact->lanes.body[1].spin - contact->lanes.body[0].spin);
     total = wf_clamp(total, -most, most);
     wf_store(batch->rolling.impulse + lane, total);
     apply_torque(&contact->lanes, batch, lane, total - old);
@@ -168,7 +174,8 @@ KD_WIDE_INLINE void solve_block(const pass *run, size_t first, size_t count, boo
         if (run->traits[(first + i) / IN_BATCH].rolls)
             resist_rolling(&contact, batch, lane);
         wide_float friction = rub(&contact, batch, lane), x = AT(batch->normal[0]), y = AT(batch->normal[1]);
-        apply_linear(&contact.lanes, batch, lane, contact.given * x - friction * y, contact.given * y + friction * x);
+        apply_linear(&contact.lanes, batch, lane, contact.given * x - friction * y,
+                     contact.given * y + friction * x);
         if (!pushing && run->tallies) {
             wf_store(batch->sums[0] + lane, AT(batch->sums[0]) + contact.load);
             wf_store(batch->sums[1] + lane, AT(batch->sums[1]) + AT(batch->tangent.impulse));
@@ -239,7 +246,8 @@ KD_WIDE_INLINE void load_rows(kd_planar_contact_batch *batch, uint32_t lane, kd_
         deeper.part[k] = wf_select(wf_less(depths.part[1], depths.part[0]), second.part[k], first.part[k]);
     wf_store(batch->normal[0] + lane, x);
     wf_store(batch->normal[1] + lane, y);
-    wide_float along_x = AT(batch->linear[0][0]) + AT(batch->linear[1][0]), along_y = AT(batch->linear[0][1]) + AT(batch->linear[1][1]);
+    wide_float along_x = AT(batch->linear[0][0]) + AT(batch->linear[1][0]),
+               along_y = AT(batch->linear[0][1]) + AT(batch->linear[1][1]);
     wf_store(batch->normal_mobility + lane, along_x * x * x + along_y * y * y);
     wf_store(batch->skew_mobility + lane, (along_y - along_x) * x * y);
     wf_store(batch->friction + lane, surface.part[3]);
@@ -261,7 +269,8 @@ KD_WIDE_INLINE void add_warm_start(const kd_planar_contact_batch *batch, uint32_
     wide_float x = AT(batch->normal[0]), y = AT(batch->normal[1]);
     contact_lanes contact = {
         {wb_gather(sums, batch->states[0] + lane), wb_gather(sums, batch->states[1] + lane)}};
-    wide_float load = AT(batch->first.row.impulse) + AT(batch->second.row.impulse), friction = AT(batch->tangent.impulse);
+    wide_float load = AT(batch->first.row.impulse) + AT(batch->second.row.impulse),
+               friction = AT(batch->tangent.impulse);
     apply_linear(&contact, batch, lane, load * x - friction * y, load * y + friction * x);
     turn_by(&contact, batch, &batch->first.row, lane, AT(batch->first.row.impulse));
     turn_by(&contact, batch, &batch->second.row, lane, AT(batch->second.row.impulse));
