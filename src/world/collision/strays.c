@@ -39,11 +39,11 @@ static void probe_solid(const kd_solid *other, void *context) {
     solid_probe *probe = context;
     const kd_world *world = probe->found->world;
     const kd_solid *own = probe->solid;
-    if (probe->hit || !kd_aabbs_overlap(probe->box, kd_expected_bounds(world, other, 0)))
+    if (probe->hit ||
+        (own && (!kd_solids_pair(own, other) || (own->family && own->family == other->family))) ||
+        !kd_aabbs_overlap(probe->box, kd_expected_bounds(world, other, 0)))
         return;
-    probe->hit = own ? kd_solids_pair(own, other) && (!own->family || own->family != other->family) &&
-                           kd_solids_may_meet(world, own, other)
-                     : kd_solid_may_meet(world, other, probe->body);
+    probe->hit = own ? kd_solids_may_meet(world, own, other) : kd_solid_may_meet(world, other, probe->body);
 }
 
 // They are judged where they began the step. The boxes of holders only speed that up.
