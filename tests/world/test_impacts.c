@@ -145,6 +145,52 @@ TEST(a_heavy_ball_rebounds_from_a_light_bouncy_box_as_from_the_ground) {
     }
 }
 
+static void expect_no_gain(kd_world *world, int rate, double seconds, int seed) {
+    double first = kd_world_energy(world);
+    for (int step = 0; step < seconds * rate; step++) {
+        EXPECT_OK(kd_world_step(world, 1.0 / rate));
+        EXPECT_THAT(kd_world_energy(world) < 1.02 * first, "seed %d, step %d", seed, step);
+    }
+    kd_world_destroy(world);
+}
+
+TEST(a_blow_on_a_light_body_that_a_joint_holds_gives_no_energy) {
+    FOR_EACH_SEED (seed, 48) {
+        kd_random random = {(uint64_t)seed};
+        kd_world *world = make_world(def_in(2));
+        kd_body_def box = box_def(0, 0, 0.6f, 0.3f);
+        box.mass = 0.3f;
+        box.material.restitution = draw(&random, 0.3, 0.7);
+        kd_joint_def slider = kd_joint_default(KD_JOINT_SLIDER);
+        slider.a = add_body(world, box);
+        slider.axis = (kd_vec3){1, 0};
+        EXPECT_OK(kd_world_add_joint(world, &slider, NULL));
+        put_round(world, true, (kd_vec3){0, draw(&random, 1, 2)}, 0.15f, draw(&random, 3, 10), 0, 0);
+        expect_no_gain(world, 60, 0.8, seed);
+    }
+}
+
+// Its corners slide from link to link.
+TEST(a_small_heavy_box_that_spins_on_a_coarse_rope_gains_no_energy) {
+    FOR_EACH_SEED (seed, 24) {
+        kd_random random = {(uint64_t)seed};
+        kd_world *world = make_world(def_in(2));
+        add_floor(world);
+        kd_rope_def line = rope_between((kd_vec3){-1.5f, 1}, (kd_vec3){1.5f, 1}, 2);
+        line.links = 12;
+        line.pins = (const int[]){0, 12};
+        line.length = 3.2f;
+        line.radius = 0.02f;
+        line.particle_mass = 0.03f;
+        add_rope(world, line);
+        kd_body_def box = box_def(draw(&random, -0.5, 0.5), 2, 0.2f, 0.2f);
+        box.mass = 15;
+        box.spin.z = draw(&random, -20, 20);
+        add_body(world, box);
+        expect_no_gain(world, 144, 1.5, seed);
+    }
+}
+
 TEST(a_particle_that_is_knocked_into_a_wall_within_a_step_bounces_off_it) {
     FOR_EACH_SEED (seed, 20) {
         kd_random random = {(uint64_t)seed};

@@ -9,7 +9,8 @@
 // velocity leaves out the rise and fall of the ground.
 //
 // Colliders, bodies and other movers stop it. What is kinematic also shoves it, but never through what is
-// fixed. A free body shoves it only while it pushes that and is too weak. It brushes particles aside.
+// fixed. A free body shoves it only while it pushes that and is too weak. It brushes particles aside, and
+// pushes a free ball or log rather than step onto it.
 //
 // Against colliders, kinematic bodies and other movers it has events and contacts as a body does. Their
 // impulses count its blows and its weight. For the free body that it stands on or pushes, look at its state.

@@ -26,11 +26,13 @@ typedef struct owner {
 } owner;
 
 // NULL if the pair is new.
-static inline const kd_pair *find_old_pair(owner *body, const kd_pair *pair) {
+static inline const kd_pair *find_old_pair(owner *body, const kd_candidate *candidate) {
+    const kd_pair wanted = {candidate->other, .parts = {candidate->parts.a, candidate->parts.b}};
     for (; body->old < body->old_end; body->old++) {
-        if (body->old->a == pair->a && !memcmp(body->old->parts, pair->parts, sizeof pair->parts))
-            return kd_was_removed(body->world, pair->a) ? NULL : body->old++;
-        if (!kd_pair_precedes(body->old, pair))
+        if (body->old->a == wanted.a && body->old->parts[0] == wanted.parts[0] &&
+            body->old->parts[1] == wanted.parts[1])
+            return kd_was_removed(body->world, wanted.a) ? NULL : body->old++;
+        if (!kd_pair_precedes(body->old, &wanted))
             break;
     }
     return NULL;
@@ -85,10 +87,11 @@ static bool apply_surfaces(owner *body, const kd_sweep *a, kd_touch touch, bool 
 }
 
 // False if there is to be none after all.
-KD_ALWAYS_INLINE bool fill_contact(owner *body, const kd_narrow_phase *narrow, const kd_sweep *a,
+KD_ALWAYS_INLINE bool fill_contact(owner *body, const kd_narrow_phase *narrow, const kd_candidate *candidate,
                                    uint32_t pair, kd_body_contact *contact) {
+    const kd_sweep *a = candidate->theirs;
     kd_material material = kd_mix_materials(a->material, body->sweep->material);
-    const kd_pair *old = find_old_pair(body, &contact->pair);
+    const kd_pair *old = find_old_pair(body, candidate);
     if (a->has_surfaces | body->sweep->has_surfaces &&
         !apply_surfaces(body, a, kd_touch_of(narrow, pair), old, &contact->pair, &material))
         return false;
@@ -179,7 +182,7 @@ KD_ALWAYS_INLINE void add_contact(owner *body, const kd_narrow_phase *narrow, co
     contact->pair = (kd_pair){
         candidate->other, body->thing, {candidate->parts.a, candidate->parts.b}, senses ? KD_PAIR_SENSED : 0};
     if (!senses) {
-        if (!fill_contact(body, narrow, theirs, pair, contact))
+        if (!fill_contact(body, narrow, candidate, pair, contact))
             return;
         key.is_tracked = theirs->is_tracked | body->sweep->is_tracked;
         key.has_two_points = (contact->point_count > 1) | key.is_tracked;

@@ -143,6 +143,8 @@ static void predict_range(uint32_t begin, uint32_t end, void *context) {
         kd_thing ahead = found->nodes[kd_min_u32(node + KD_PREFETCH_DISTANCE, found->node_count - 1)];
         kd_prefetch_body(world, ahead);
         KD_PREFETCH(kd_cache_of(world, ahead));
+        KD_PREFETCH(kd_proxy_box(
+            world, found->nodes[kd_min_u32(node + KD_PREFETCH_DISTANCE / 2, found->node_count - 1)]));
         kd_thing thing = found->nodes[node];
         kd_sweep *sweep = found->sweeps + (node - found->first_body);
         kd_cache_of(world, thing)->step_index = node;

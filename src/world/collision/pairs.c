@@ -221,6 +221,9 @@ static bool renew_touches(const kd_pair_update *update, uint32_t node, review *r
     const kd_collision *found = update->found;
     const kd_contact_run *run = &found->runs[node - found->first_body];
     const kd_pair *end, *old = kd_pairs_of(r->world, found->nodes[node], &end);
+    if (kd_is_planar(r->world) && node + KD_PREFETCH_DISTANCE < found->first_kinematic)
+        kd_prefetch_bytes(run[KD_PREFETCH_DISTANCE].contacts,
+                          run[KD_PREFETCH_DISTANCE].count * sizeof(kd_planar_contact));
     if (old == end || !KD_ROOM(r->memory, r->pairs, run->count) ||
         !kd_renew_pairs(r->world, run, (uint32_t)(end - old), KD_END(r->pairs)))
         return false;

@@ -302,6 +302,11 @@ void kd_forest_move(kd_forest *forest, uint32_t proxy, uint32_t tree, kd_aabb bo
     insert_proxy(forest, tree, proxy);
 }
 
+KD_ALWAYS_INLINE void prefetch_proxies(const kd_forest *forest, const kd_tree_node *node) {
+    for (uint32_t lane = 0; node->is_leaf && lane < node->count; lane++)
+        KD_PREFETCH(&forest->proxies[node->children[lane]]);
+}
+
 static kd_aabb refit_node(kd_forest *forest, uint32_t index, float *cost) {
     kd_tree_node *node = &forest->nodes[index];
     kd_aabb whole = KD_NOWHERE;
@@ -309,6 +314,8 @@ static kd_aabb refit_node(kd_forest *forest, uint32_t index, float *cost) {
         kd_prefetch_bytes(&forest->nodes[node->children[lane]], sizeof *node);
     for (uint32_t lane = 0; lane < node->count; lane++) {
         uint32_t child = node->children[lane];
+        if (!node->is_leaf && lane + 1 < node->count)
+            prefetch_proxies(forest, &forest->nodes[node->children[lane + 1]]);
         kd_aabb box = node->is_leaf ? forest->proxies[child].box : refit_node(forest, child, cost);
         kd_set_lane_box(node, lane, box);
         whole = kd_aabb_union(box, whole);

@@ -49,12 +49,23 @@ static bool is_step(const kd_surroundings *around, const kd_impact *contact, flo
                               &below);
 }
 
+// A free ball or log would roll out from under it, and carry it off.
+static bool rolls(const kd_surroundings *around, const kd_obstacle *obstacle) {
+    const kd_part *part = &obstacle->part;
+    bool is_log = part->type == KD_PART_CYLINDER
+                      ? fabsf(v3_dot(part->normals[0], obstacle->local_up)) < around->least_rise
+                      : part->type == KD_PART_SEGMENT && !kd_is_planar(around->world);
+    return kd_is_free_body(obstacle) && (part->type == KD_PART_POINT || is_log) &&
+           kd_geometry_of(around->world, kd_body_of(around->world, obstacle->thing))->part_count == 1;
+}
+
 static bool bears(const kd_surroundings *around, const kd_obstacle *obstacle, const kd_impact *contact,
                   const kd_footing_limits *limits) {
     bool is_walkable = kd_is_walkable(around, contact->normal);
     if (is_walkable && (obstacle->gap >= obstacle->margin || kd_is_walkable(around, obstacle->normal)))
         return true;
-    return limits->takes_steps && kd_rise(around->mover, contact->point) <= limits->highest + around->skin &&
+    return limits->takes_steps && !rolls(around, obstacle) &&
+           kd_rise(around->mover, contact->point) <= limits->highest + around->skin &&
            is_step(around, contact, limits->highest);
 }
 

@@ -27,8 +27,9 @@ typedef struct kd_chain_contact {
     bool forward; // its solid runs the same way as its link
     double along; // its link, from 0 to 1
     double least_distance, give, friction;
-    double slide; // in a substep, as far as is known
-    double grip;  // the friction force at that slide
+    double least_free_value; // of the normal, however the surface curves
+    double slide;            // in a substep, as far as is known
+    double grip;             // the friction force at that slide
     int axis_count, releases;
     bool active;
     kd_chain_contact_axis axes[3]; // the normal, then the tangents

@@ -14,6 +14,8 @@
 #define GRIP_TOLERANCE 0.05
 #define SAME_SIDE 0.7f  // the least cosine between normals that belong to one touch
 #define IDLE_SHARE 0.1f // of a body, for a contact that is not active, against 1 for one that is
+#define MOST_CURVING                                                                                         \
+    0.5f // of the travel; more means that the push is not helping, and would grow without bound
 #define MOST_RELEASES 6 // in a substep; more would be a cycle
 
 struct kd_chain_contacts {
@@ -84,7 +86,9 @@ static kd_chain_contact make_contact(const kd_group *group, const kd_chain_node 
         .grip = friction * on->chain_load,
         .active = on->chain_load > 0 || (group->substep == 0 && at.distance < slop / 16)};
     kd_vec3 travel = v3_lerp(free_travel(group, a), free_travel(group, b), along);
-    set_axes(world, &made, at, v3_add_scaled(travel, -group->h, carry));
+    travel = v3_add_scaled(travel, -group->h, carry);
+    set_axes(world, &made, at, travel);
+    made.least_free_value = made.axes[0].free_value - MOST_CURVING * (v3_length(travel) + slop);
     return made;
 }
 
@@ -243,7 +247,8 @@ static double measure_again(const kd_targets *targets, kd_chain_contact *contact
     if (v3_dot(at.normal, dv_round(contact->axes[0].direction)) < SAME_SIDE ||
         (kd_is_at_end(at.along[1]) && !kd_is_at_end(along)))
         return 0; // that is another touch, which this push cannot mend
-    double change = at.distance - value_after(contact, 0, shift);
+    double change = kd_max(at.distance - value_after(contact, 0, shift),
+                           contact->least_free_value - contact->axes[0].free_value);
     contact->axes[0].free_value += change;
     return change;
 }

@@ -57,28 +57,27 @@ static bool is_with_pinned(const kd_contact_solver *solver, const kd_contact_ent
     return entry->states[0] >= solver->group->bodies.free_count;
 }
 
-// Of two free bodies.
-static uint32_t lighter_of(const kd_group *group, const kd_contact_entry *entry) {
-    return entry->states[kd_sweep_of_state(group, entry->states[1])->mass <
-                         kd_sweep_of_state(group, entry->states[0])->mass];
+// Whether the other side of its entry is pinned, or heavier.
+static bool is_outweighed(const kd_contact_solver *solver, const kd_contact_entry *entry, uint32_t state) {
+    const kd_group *group = solver->group;
+    return is_with_pinned(solver, entry) ||
+           kd_sweep_of_state(group, entry->states[entry->states[0] == state])->mass >
+               kd_sweep_of_state(group, state)->mass;
 }
 
-// A body that has bounced off both something pinned and something heavier only rattles between them. The
-// heavier then leaves as from a body that is held. Returns whether that is so.
-static bool hold_if_rattling(const kd_contact_solver *solver, uint32_t state) {
-    bool is_held = false, rattles = false;
-    FOR_EACH_BOUNCING (at, solver, state)
-        is_held |= is_with_pinned(solver, &solver->entries[at]) && is_leaving(solver, &solver->entries[at]);
+// A body that bounces off two things that outweigh it only rattles between them, so theirs is one collision.
+// Returns the entry that stands for it, which is the first with a free body; or NULL if there is no rattle.
+static const kd_contact_entry *find_rattle(const kd_contact_solver *solver, const kd_contact_entry *entry) {
+    uint32_t state = entry->states[is_outweighed(solver, entry, entry->states[1])];
     FOR_EACH_BOUNCING (at, solver, state) {
-        const kd_contact_entry *entry = &solver->entries[at];
-        if (!is_held || is_with_pinned(solver, entry) || lighter_of(solver->group, entry) != state ||
-            !is_leaving(solver, entry))
-            continue;
-        scale_least_speeds(solver, entry, solver->bounces.earned[at]);
-        solver->bounces.earned[at] = 1;
-        rattles = true;
+        const kd_contact_entry *earlier = &solver->entries[at],
+                               *first = is_with_pinned(solver, earlier) ? entry : earlier;
+        if (!kd_have_same_sides(entry, earlier) && !is_with_pinned(solver, first) &&
+            is_leaving(solver, earlier) && is_outweighed(solver, earlier, state) &&
+            is_outweighed(solver, entry, state))
+            return first;
     }
-    return rattles;
+    return NULL;
 }
 
 // The ground or a joint may hold what was struck, so for the rest of the substep the solver keeps the two
@@ -91,15 +90,27 @@ static void keep_leaving(const kd_contact_solver *solver, const kd_contact_entry
         *least_speed(solver, point->entry, point->index) = point->leaving;
         solver->bounces.earned[point->entry - solver->entries] = point->earned;
     }
-    bool is_pinned = is_with_pinned(solver, entry);
-    bool rattles = hold_if_rattling(solver, is_pinned ? entry->states[1] : lighter_of(solver->group, entry));
+    const kd_contact_entry *rattle = find_rattle(solver, entry);
     for (int side = 0; side < 2; side++) {
         FOR_EACH_BOUNCING (at, solver, entry->states[side]) {
-            const kd_contact_entry *other = &solver->entries[at];
-            if (rattles && is_pinned ? is_with_pinned(solver, other) : !kd_have_same_sides(entry, other))
-                scale_least_speeds(solver, other, 0);
+            if (!kd_have_same_sides(rattle ? rattle : entry, &solver->entries[at])) {
+                scale_least_speeds(solver, &solver->entries[at], 0);
+            } else if (rattle && is_leaving(solver, &solver->entries[at])) {
+                scale_least_speeds(solver, &solver->entries[at], solver->bounces.earned[at]);
+                solver->bounces.earned[at] = 1;
+            }
         }
     }
+}
+
+void kd_interrupt_bounces(const kd_contact_solver *solver, const kd_twist *blows) {
+    for (uint32_t state = 0; solver->bounces.least_speeds && state < solver->group->bodies.free_count;
+         state++)
+        FOR_EACH_BOUNCING (at, solver, state)
+            for (int i = 0; i < (int)solver->entries[at].contact->point_count; i++)
+                if (v3_length(blows[state].velocity) >
+                    KD_INTERRUPTING_SHARE * *least_speed(solver, &solver->entries[at], i))
+                    *least_speed(solver, &solver->entries[at], i) = 0;
 }
 
 static bool bounce(const kd_contact_solver *solver, const kd_contact_entry *entry, const float *kicks) {

@@ -55,6 +55,7 @@ bool kd_colour_contacts(kd_contact_solver *solver, kd_group *group) {
     for (uint32_t state = 0; state < bodies->count; state++) {
         group->islands->state[bodies->indices[state]] = state;
         most += run_of(group, bodies->indices[state])->count;
+        KD_PREFETCH(run_of(group, bodies->indices[state])->keys);
     }
     solver->group = group;
     solver->entries = KD_TAKE_DIRTY(group->memory, kd_contact_entry, most + 1);
@@ -176,22 +177,8 @@ void kd_solve_contacts(kd_contact_solver *solver, const kd_group *group, bool re
                      relaxing ? wide->relax : wide->push, relaxing ? scalar->relax : scalar->push, solver);
 }
 
-// A blow in the last substep would be given again by the warm start of the next step, which has no passes to
-// undo it. So a contact keeps little more than its mean load before that.
-static void forget_last_blow(const kd_group *group, kd_body_contact *contact) {
-    bool planar = !group->bodies.spatial;
-    float last = group->h * kd_contact_load(contact, planar);
-    float most = KD_MOST_KEPT_LOAD * kd_maxf(contact->impulse - last, 0) / (float)(group->substeps - 1);
-    if (last > most) { // in 2D these hold the four forces
-        contact->pair.force = v3_add_scaled((kd_vec3){0}, most / last, contact->pair.force);
-        contact->pair.torque = v3_add_scaled((kd_vec3){0}, most / last, contact->pair.torque);
-    }
-}
-
 void kd_unload_contacts(kd_contact_solver *solver, const kd_group *group) {
     const kd_contact_loaders *kernels = kd_contact_loaders_of(group, group->world->host.simd);
     kd_sweep_colours(&solver->batching, group->workers, KD_CONTACT_BATCHES_WORTH_A_THREAD, kernels->unload,
                      kernels->unload, solver);
-    for (uint32_t i = 0; group->task->passes > 1 && group->substeps > 1 && i < solver->count; i++)
-        forget_last_blow(group, solver->entries[i].contact);
 }

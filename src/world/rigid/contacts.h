@@ -114,6 +114,8 @@ void kd_unload_contacts(kd_contact_solver *solver, const kd_group *group);
 
 bool kd_list_bounces(kd_contact_solver *solver, kd_group *group);
 void kd_bounce_bodies(kd_contact_solver *solver, kd_group *group, const kd_body_integrator *integrator);
+// A body that particles have since struck need not keep leaving. `blows` are changes of velocity, by state.
+void kd_interrupt_bounces(const kd_contact_solver *solver, const kd_twist *blows);
 
 bool kd_plan_depenetration(kd_contact_solver *solver, kd_group *group);
 void kd_slide_apart(const kd_contact_solver *solver, kd_group *group);

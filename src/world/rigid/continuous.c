@@ -38,7 +38,9 @@ static void watch_range(uint32_t begin, uint32_t end, void *context) {
     const kd_body_integrator *integrator = context;
     const kd_group *group = integrator->group;
     for (uint32_t state = begin; state < end; state++) {
-        const kd_sweep *body = &group->found->sweeps[body_number(group, state)];
+        kd_prefetch_bytes(kd_sweep_of_state(group, kd_min_u32(state + KD_PREFETCH_DISTANCE, end - 1)),
+                          sizeof(kd_sweep));
+        const kd_sweep *body = kd_sweep_of_state(group, state);
         float overlap = group->found->runs[body_number(group, state)].wall_overlap;
         float share = body->is_planar ? 1 - KD_PROBE_SHARE : KD_UNSWEPT_SHARE_IN_SPACE;
         float clear = (body->is_planar ? 0.7f : 0.57f) * (share * body->extent->inner_radius -

@@ -1,9 +1,12 @@
 #include "world/rigid/rigid.h"
 
+#include "world/rigid/last_blows.h"
 #include "world/solver/grab.h"
 
 bool kd_load_rigid(kd_rigid_solver *solver, kd_group *group) {
     *solver = (kd_rigid_solver){.grabs = kd_list_grabs(group, KD_KIND_BODY)};
+    if (group->task->passes > 1 && group->substeps > 1)
+        solver->lost_loads = KD_TAKE(group->memory, float, group->task->bodies.count);
     if (!kd_colour_contacts(&solver->contacts, group))
         return false;
     kd_choose_joint_solvers(&solver->joints, group);
@@ -89,6 +92,8 @@ void kd_solve_rigid(kd_rigid_solver *solver, kd_group *group) {
 }
 
 void kd_relax_rigid(kd_rigid_solver *solver, kd_group *group, int pass) {
+    if (pass == 0 && solver->loads.given)
+        kd_interrupt_bounces(&solver->contacts, solver->loads.given);
     make_pass(solver, group, true, pass);
     if (group->substep + 1 < group->substeps || pass + 1 < group->task->passes)
         return;
@@ -108,5 +113,7 @@ bool kd_finish_rigid(kd_rigid_solver *solver, kd_group *group) {
 
 void kd_keep_contact_forces(kd_rigid_solver *solver, const kd_group *group) {
     kd_unload_contacts(&solver->contacts, group);
+    if (solver->lost_loads)
+        kd_forget_last_blows(&solver->contacts, group, solver->lost_loads);
     kd_unload_tracker(&solver->tracker);
 }

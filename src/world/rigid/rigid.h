@@ -19,6 +19,7 @@ typedef struct kd_rigid_solver {
     kd_indices grabs;
     kd_tracker tracker;
     kd_expected_loads loads;
+    float *lost_loads; // for kd_forget_last_blows; NULL with one pass
 } kd_rigid_solver;
 
 // False when out of memory.

@@ -65,6 +65,9 @@
 // is not followed far. It bounds the work of a ball that is squeezed between two others.
 #define KD_BOUNCE_ROUNDS 32
 
+// A body has met something else since its bounce once its velocity has changed by this share of that speed.
+#define KD_INTERRUPTING_SHARE 0.25f
+
 // Of what a body is put down with, a spring can undo this much without throwing it.
 #define KD_OVERLAP_LEFT_TO_SPRINGS 0.005f
 #define KD_DEPENETRATION_SWEEPS 4
@@ -422,7 +425,7 @@
 #define KD_GROUP_COST 1500
 
 // How many bodies ahead a loop asks for their records.
-#define KD_PREFETCH_DISTANCE 6
+#define KD_PREFETCH_DISTANCE 12
 // The pair cache keeps a spare place for so many resting pairs. Were it full, each sleeper that woke would
 // have all of them packed again.
 #define KD_RESTING_PAIRS_A_SPARE 8
