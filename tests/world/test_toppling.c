@@ -87,3 +87,23 @@ TEST(a_tall_column_of_any_size_stands_and_sleeps) {
         kd_world_destroy(world);
     }
 }
+
+TEST(a_heavy_particle_comes_to_rest_on_a_light_crate) {
+    FOR_EACH_SEED (seed, 16) {
+        kd_random random = {(uint64_t)seed};
+        kd_world *world = make_world(def_in(2));
+        add_floor(world);
+        float height = draw(&random, 0.3, 0.7);
+        kd_body_def crate = box_def(0, height / 2, 0.7f, height);
+        crate.mass = 1;
+        add_body(world, crate);
+        kd_particle_def ball = ball_at((kd_vec3){draw(&random, 0, 0.15), height + 0.25f}, 0.2f);
+        ball.mass = draw(&random, 3, 30);
+        ball.velocity.x = 0.2f;
+        kd_id id = put_ball(world, ball);
+        run_for(world, 3);
+        EXPECT_THAT(awake_in(world) == 0, "seed %d", seed);
+        EXPECT_NEAR(place_of(world, id).y, height + 0.2, 0.005);
+        kd_world_destroy(world);
+    }
+}

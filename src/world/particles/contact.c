@@ -127,6 +127,10 @@ static void make_firm(const kd_group *group, kd_contact *contact, const kd_penet
     contact->report.speed = kd_maxf(-v3_dot(contact->normal, relative_velocity(group, contact)), 0) + 0.0f;
 }
 
+static kd_vec3 part_along_surface(const kd_contact *contact, kd_vec3 v) {
+    return v3_add_scaled(v, -v3_dot(v, contact->normal), contact->normal);
+}
+
 static kd_vec3 slip_of(const kd_group *group, const kd_contact *contact) {
     return contact->loaded_until == group->substep ? contact->slip : (kd_vec3){0};
 }
@@ -159,8 +163,11 @@ void kd_press(kd_group *group, kd_contact *contact, const kd_penetration *hit, f
     contact->push += v3_dot(push, contact->normal);
     kd_count_impulse(contact, 1 / group->h, push);
     give_to_solids(group, contact, group->shift, push);
-    if (contact->body != KD_NONE)
-        kd_push_body(group, contact->body, contact->arm, v3_scale(-1, push));
+    if (contact->body == KD_NONE)
+        return;
+    kd_push_body(group, contact->body, contact->arm, v3_scale(-1, push));
+    contact->spare_grip += contact->material.friction * v3_dot(push, contact->normal) -
+                           v3_length(part_along_surface(contact, push));
 }
 
 static void give_impulse(kd_group *group, kd_contact *contact, kd_vec3 impulse) {
@@ -232,6 +239,18 @@ void kd_keep_leaving(kd_group *group, kd_contact *contact) {
         give_impulse(group, contact, impulse_for(group, contact, own, missing, velocity));
 }
 
+void kd_keep_sticking(kd_group *group, kd_contact *contact) {
+    kd_vec3 slide = part_along_surface(contact, relative_velocity(group, contact));
+    float speed = v3_length(slide);
+    if (!(speed > 1e-18f))
+        return;
+    kd_vec3 tangent = v3_scale(1 / speed, slide);
+    float to_stick = speed / v3_dot(tangent, response(group, contact, inverse_mass(group, contact), tangent));
+    float impulse = kd_minf(to_stick, contact->spare_grip / group->h);
+    contact->spare_grip -= impulse * group->h;
+    give_impulse(group, contact, v3_scale(-impulse, tangent));
+}
+
 // The push left them with whatever speed it took to undo the overlap. This may take that back, but no more.
 // What is left of the push is its load.
 static void take_back_speed(kd_group *group, kd_contact *contact, float own) {
@@ -245,8 +264,8 @@ static void take_back_speed(kd_group *group, kd_contact *contact, float own) {
 // Friction holds it to where it stuck, and not only still, or a heap would creep (Cundall and Strack 1979).
 // It remembers no more than its grip could undo in a substep.
 static void note_slip(const kd_group *group, kd_contact *contact, float own) {
-    kd_vec3 slip = v3_add(slip_of(group, contact), relative_travel(group, contact));
-    slip = v3_add_scaled(slip, -v3_dot(slip, contact->normal), contact->normal);
+    kd_vec3 slip =
+        part_along_surface(contact, v3_add(slip_of(group, contact), relative_travel(group, contact)));
     float length = v3_length(slip),
           most = contact->material.friction * contact->push * own / KD_SLIP_RECOVERY;
     contact->slip = length > most ? v3_scale(most / length, slip) : slip;
@@ -315,7 +334,7 @@ void kd_relax_contact(kd_group *group, kd_contact *contact, kd_overlap_shifts *p
         parting->is_shifted[state] |= share != 0;
         parting->any = true;
     }
-    contact->push = contact->overlap = 0;
+    contact->push = contact->overlap = contact->spare_grip = 0;
 }
 
 // A pin owns no pair with a body.

@@ -36,7 +36,8 @@ typedef struct kd_contact {
     // Of this substep.
     kd_vec3 normal;
     float push;       // mass times distance
-    float leaving;    // the speed at which it has bounced off a free body
+    float spare_grip; // the push that friction has yet to use, on a free body
+    float leaving;    // the speed at which it has bounced off one
     float body_speed; // along the normal, before that bounce
     float overlap;    // that they were put down with
 
@@ -69,6 +70,9 @@ float kd_bounce_contact(kd_group *group, kd_contact *contact, const kd_penetrati
 
 // The ground or a joint may have stopped the body that it bounced off. This keeps them parting.
 void kd_keep_leaving(kd_group *group, kd_contact *contact);
+
+// The same for friction. Without it, a heavy solid would sway for ever on a light body.
+void kd_keep_sticking(kd_group *group, kd_contact *contact);
 
 static inline bool kd_are_uneven(float mass, float other) {
     return kd_maxf(mass, other) > KD_EASY_SOLID_MASS_RATIO * kd_minf(mass, other);

@@ -226,6 +226,8 @@ static void relax_target_contacts(kd_particle_contacts *all, uint32_t begin, uin
         kd_target_contact *on = &targets->contacts.items[i];
         kd_penetration hit;
         on->contact.report.pair.allowance = on->was_put_down ? on->contact.overlap : 0;
+        if (kd_is_pressed(&on->contact) && on->contact.body != KD_NONE)
+            kd_update_carry(targets, on);
         if (kd_is_pressed(&on->contact))
             kd_relax_contact(targets->group, &on->contact, &all->parting, &all->damper);
         else if (kd_is_sensed(on) && !on->contact.report.is_firm && kd_hit_target(targets, on, &hit))
@@ -238,6 +240,8 @@ static void keep_leaving(kd_targets *targets, bool is_last_pass) {
         kd_target_contact *on = &targets->contacts.items[i];
         if ((on->contact.leaving > 0 || on->contact.push > 0) && targets->group->task->passes > 1)
             kd_keep_leaving(targets->group, &on->contact);
+        if (on->contact.spare_grip > 0)
+            kd_keep_sticking(targets->group, &on->contact);
         on->contact.leaving = is_last_pass ? 0 : on->contact.leaving;
     }
 }

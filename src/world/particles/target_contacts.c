@@ -76,11 +76,17 @@ static kd_vec3 carry_of(const kd_target *target, const kd_target_contact *contac
 
 static inline void set_carry(const kd_target *target, kd_target_contact *on, kd_vec3 point, kd_vec3 normal,
                              float h) {
+    on->point = point;
     on->contact.carry = carry_of(target, on, point, h);
     if (!target->record->surfaces)
         return;
     on->contact.belt = kd_belt_velocity(out_of_frame(target, 1, on->surface_velocity), normal);
     on->contact.carry = v3_add(on->contact.carry, on->contact.belt);
+}
+
+void kd_update_carry(const kd_targets *targets, kd_target_contact *contact) {
+    set_carry(&targets->list.items[contact->target], contact, contact->point, contact->contact.normal,
+              targets->group->h);
 }
 
 // A body that is pushed off a pin moves at once. So the push is capped.

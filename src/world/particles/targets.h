@@ -36,6 +36,7 @@ typedef struct kd_target_contact {
     // In the part's frame: ends with dot(clear_normal, end) >= clear_level do not touch the part.
     kd_vec3 clear_normal;
     float clear_level;
+    kd_vec3 point; // where the solid began the substep, if it has a `carry`
 
     // What a chain's own solve did here in this substep: its push on the solid, and that along the normal.
     kd_vec3 chain_push;
@@ -109,6 +110,9 @@ static inline bool kd_is_at_end(float along) {
 
 // From `before` to `shift`. False if there is none; its normal is in the world's frame.
 bool kd_hit_target(const kd_targets *targets, kd_target_contact *contact, kd_penetration *hit);
+
+// Once pushes have moved a free body. Else the way that it gave would count as slip.
+void kd_update_carry(const kd_targets *targets, kd_target_contact *contact);
 
 // The earliest hit of a particle on what is pinned, or of those at one time the deepest, and how many there
 // are.

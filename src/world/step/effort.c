@@ -30,23 +30,26 @@ static void judge_node(const kd_step *step, uint32_t node) {
     raise_to(&island->substep_doublings, effort, KD_MOST_SUBSTEP_DOUBLINGS);
 }
 
-// A particle that strikes a body which is held needs passes, as a body does.
-static void judge_blows_on_bodies(const kd_step *step) {
+static float passes_between(const kd_step *step, const kd_particle *particle, const kd_sweep *body) {
+    float ratio = particle->mass / body->mass;
+    float restitution = kd_maxf(body->material.restitution, particle->material.restitution);
+    if (v3_length(v3_add_scaled(body->travel, -step->found.dt, particle->velocity)) <= kd_skin(step->world))
+        return ratio / KD_EASY_MASS_RATIO;
+    return kd_maxf(KD_BOUNCE_PASSES * restitution * kd_maxf(ratio, 1),
+                   ratio > KD_EASY_PARTICLE_MASS_RATIO ? KD_PASSES_A_PARTICLE_MASS_RATIO * ratio : 0);
+}
+
+// A particle needs passes to strike a body that is held, as a body does; and a few to rest on a light one.
+static void judge_particles_on_bodies(const kd_step *step) {
     const kd_collision *found = &step->found;
     for (const kd_index_pair *pair = found->solids_near_bodies.items;
          pair < KD_END(found->solids_near_bodies); pair++) {
         const kd_sweep *body = &found->sweeps[pair->b - found->first_body];
         const kd_particle *particle = kd_solid_source(step->world, &found->solids.items[pair->a]);
-        float restitution = kd_maxf(body->material.restitution, particle->material.restitution);
         kd_island *island = &step->islands.list.items[step->islands.island[pair->b]];
-        float ratio = particle->mass / body->mass;
         if ((island->has_contacts_of_bodies || body->has_joints) &&
-            v3_length(v3_add_scaled(body->travel, -found->dt, particle->velocity)) > kd_skin(step->world))
-            raise_to(
-                &island->pass_doublings,
-                kd_maxf(KD_BOUNCE_PASSES * restitution * kd_maxf(ratio, 1),
-                        ratio > KD_EASY_PARTICLE_MASS_RATIO ? KD_PASSES_A_PARTICLE_MASS_RATIO * ratio : 0),
-                KD_MOST_PASS_DOUBLINGS);
+            !(particle->flags & (KD_PINNED | KD_ANCHOR)))
+            raise_to(&island->pass_doublings, passes_between(step, particle, body), KD_MOST_PASS_DOUBLINGS);
     }
 }
 
@@ -75,7 +78,7 @@ static void keep_within_bounds(kd_island *island) {
 void kd_choose_effort(kd_step *step) {
     for (uint32_t node = 0; node < step->found.first_kinematic; node++)
         judge_node(step, node);
-    judge_blows_on_bodies(step);
+    judge_particles_on_bodies(step);
     obey_caps(step);
     for (uint32_t i = 0; i < step->islands.list.count; i++)
         keep_within_bounds(&step->islands.list.items[i]);
