@@ -6,10 +6,11 @@
 
 typedef struct kd_detour {
     kd_thing node;
-    kd_vec3 travel; // in the step
-    float margin;   // how far from that straight path it may come
-    float effort;   // how many times the usual substeps it needs
-    bool is_capped; // and may have no more than that
+    kd_vec3 travel;    // in the step
+    float margin;      // how far from that straight path it may come
+    float effort;      // how many times the usual substeps it needs
+    bool is_capped;    // and may have no more than that
+    bool has_one_pass; // in each substep, as has all its island
 } kd_detour;
 
 // They outlast the step's other memory. A later one for the same node replaces an earlier.

@@ -265,39 +265,25 @@ void kd_visit_bouncing_pairs(kd_solid_pairs *all, const uint8_t *rounds, uint8_t
     }
 }
 
-// A heap of links that gets one pass creeps, and so takes long to settle. These get a second, backward.
-static bool is_loaded_limb(const kd_group *group, const kd_contact *contact) {
-    return contact->count == 4 && contact->of_b == 2 && contact->loaded_until == group->substep;
-}
-
-// Returns the depth of the push, if it has a contact.
-static inline float press_pair(kd_solid_pairs *all, solid_pair *pair) {
-    kd_penetration hit = find_hit(all->group, pair);
-    kd_contact *contact = hit.depth > 0 || hit.overlap > 0 ? contact_for(all, pair) : NULL;
-    if (contact)
-        kd_press(all->group, contact, &hit, contact->radius);
-    return contact ? hit.depth : 0;
-}
-
 // A push that is deep beside the two may have taken either through a third, so its island gets another pass.
 void kd_solve_solid_pairs(kd_solid_pairs *all, uint8_t *rounds) {
     kd_group *group = all->group;
     if (all->count > 0)
         memset(rounds, 1, group->task->island_count);
     for (uint8_t round = 0, most = all->count > 0; round < most && round < KD_CONTACT_ROUNDS; round++) {
-        uint32_t count = cull(all, group->before, kd_slop(group->world)), limbs = 0;
-        for (uint32_t k = 0; k < count; k++) {
-            uint32_t candidate = all->kept[round % 2 ? count - 1 - k : k];
-            uint8_t *own_rounds = &rounds[all->solids[all->candidates[candidate].b].island];
-            solid_pair *pair = *own_rounds > round ? pair_for(all, candidate, group->substep == 0) : NULL;
-            float depth = pair ? press_pair(all, pair) : 0;
-            if (depth > 0 && depth > pair->radii)
-                most = *own_rounds = round + 2;
-            if (depth > 0 && round == 0 && is_loaded_limb(group, &all->contacts.items[pair->contact]))
-                all->kept[limbs++] = candidate;
+        for (uint32_t k = 0, count = cull(all, group->before, kd_slop(group->world)); k < count; k++) {
+            uint32_t i = round % 2 ? count - 1 - k : k;
+            const kd_group_solid *b = &all->solids[all->candidates[all->kept[i]].b];
+            solid_pair *pair =
+                rounds[b->island] > round ? pair_for(all, all->kept[i], group->substep == 0) : NULL;
+            kd_penetration hit = pair ? find_hit(group, pair) : (kd_penetration){0};
+            kd_contact *contact = hit.depth > 0 || hit.overlap > 0 ? contact_for(all, pair) : NULL;
+            if (!contact)
+                continue;
+            kd_press(group, contact, &hit, b->source->radius);
+            if (hit.depth > pair->radii)
+                most = rounds[b->island] = round + 2;
         }
-        while (limbs > 0)
-            press_pair(all, &all->pairs.items[all->pair_of[all->kept[--limbs]] - 1]);
     }
 }
 

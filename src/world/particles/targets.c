@@ -78,9 +78,14 @@ void kd_time_targets(kd_targets *targets, int from, int to) {
             time_target(targets->group, &targets->list.items[i], from, to);
 }
 
+// A solid's path is taken to be straight in the body's frame. After a large turn that chord would cut through
+// the body, so then it is measured as if the body had begun the substep already turned.
 void kd_follow_body(const kd_group *group, kd_target *target) {
     target->shift[1] = kd_body_shift(group, target->body);
     target->rotation[1] = quat_multiply(kd_body_turn(group, target->body), target->record->rotation);
+    kd_quat turn = quat_multiply(target->rotation[1], quat_inverse(target->rotation[0]));
+    if (turn.x * turn.x + turn.y * turn.y + turn.z * turn.z > KD_MOST_SWEPT_TURN * KD_MOST_SWEPT_TURN / 4)
+        target->rotation[0] = target->rotation[1];
 }
 
 // Along a plane that does not turn, all places are alike; leaving that part out keeps the floats small.

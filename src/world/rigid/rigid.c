@@ -64,7 +64,7 @@ void kd_solve_rigid(kd_rigid_solver *solver, kd_group *group) {
     kd_body_integrator *integrator = &solver->integrator;
     integrator->pending |= KD_KICK;
     integrator->turns_mobility =
-        kd_has_joints(&solver->joints) ||
+        kd_has_joints(&solver->joints) || solver->contacts.bounces.any ||
         group->particles.count + solver->grabs.count + solver->tracker.contacts.count > 0;
     if (solver->grabs.count > 0 || solver->contacts.bounces.any || solver->tracker.contacts.count > 0)
         kd_flush_bodies(integrator);

@@ -63,6 +63,7 @@ typedef struct kd_island {
     uint32_t task, place; // its task, and its place among that task's islands
     uint8_t substep_doublings, pass_doublings;
     bool has_bodies, has_contacts_of_bodies;
+    bool may_bounce; // something off a free body
     bool is_capped;  // a detour has set its substeps
     bool is_fresh;   // it is solved in this attempt at the step
     bool is_retried; // and must be in the next

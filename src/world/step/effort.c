@@ -9,6 +9,13 @@ static void raise_to(uint8_t *doublings, float factor, uint8_t most) {
         ++*doublings;
 }
 
+float kd_effort_to_tumble(const kd_world *world, const kd_sweep *sweep, float angle) {
+    float most = KD_MOST_TUMBLE * (float)world->contents.settings.substeps;
+    return angle > most && !sweep->is_planar && !sweep->is_round && v3_largest(sweep->extent->axis) == 0
+               ? angle / most
+               : 0;
+}
+
 static void judge_node(const kd_step *step, uint32_t node) {
     const kd_collision *found = &step->found;
     kd_island *island = &step->islands.list.items[step->islands.island[node]];
@@ -18,12 +25,14 @@ static void judge_node(const kd_step *step, uint32_t node) {
     if (node >= found->first_body) {
         const kd_sweep *sweep = &found->sweeps[node - found->first_body];
         const kd_contact_run *run = &found->runs[node - found->first_body];
-        float most_turn = KD_JOINT_MOST_TURN * (float)step->world->contents.settings.substeps;
+        float substeps = (float)step->world->contents.settings.substeps;
+        float most_turn = KD_JOINT_MOST_TURN * substeps;
         effort = kd_maxf(found->summaries[node].has_joints ? sweep->angle / most_turn : 0,
                          kd_maxf(run->effort, effort));
+        effort = kd_maxf(kd_effort_to_tumble(step->world, sweep, sweep->angle), effort);
         if (island->has_contacts_of_bodies && !kd_is_planar(step->world))
-            effort = kd_maxf(sweep->whip / (KD_MOST_WHIP * (float)step->world->contents.settings.substeps),
-                             effort);
+            effort = kd_maxf(sweep->whip / (KD_MOST_WHIP * substeps), effort);
+        island->may_bounce |= run->may_bounce;
         if (island->cost > KD_COST_OF_A_LONE_IMPACT)
             raise_to(&island->pass_doublings, run->passes, KD_MOST_PASS_DOUBLINGS);
     }
@@ -47,6 +56,7 @@ static void judge_particles_on_bodies(const kd_step *step) {
         const kd_sweep *body = &found->sweeps[pair->b - found->first_body];
         const kd_particle *particle = kd_solid_source(step->world, &found->solids.items[pair->a]);
         kd_island *island = &step->islands.list.items[step->islands.island[pair->b]];
+        island->may_bounce |= body->material.restitution + particle->material.restitution > 0;
         if ((island->has_contacts_of_bodies || body->has_joints) &&
             !(particle->flags & (KD_PINNED | KD_ANCHOR)))
             raise_to(&island->pass_doublings, passes_between(step, particle, body), KD_MOST_PASS_DOUBLINGS);
@@ -55,12 +65,13 @@ static void judge_particles_on_bodies(const kd_step *step) {
 
 static void obey_caps(const kd_step *step) {
     const kd_collision *found = &step->found;
-    for (uint32_t node = 0; found->detour_of && node < found->first_body; node++) {
+    for (uint32_t node = 0; found->detour_of && node < found->first_kinematic; node++) {
         const kd_detour *detour = kd_detour_of(found, node);
         kd_island *island = &step->islands.list.items[step->islands.island[node]];
         while (detour && detour->is_capped && (float)(1 << island->substep_doublings) > detour->effort)
             island->substep_doublings--;
         island->is_capped |= detour && detour->is_capped;
+        island->pass_doublings = detour && detour->has_one_pass ? 0 : island->pass_doublings;
     }
 }
 

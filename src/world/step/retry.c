@@ -1,6 +1,6 @@
 // Judges an attempt at a step. An island is solved again if one of its nodes left its expected path and ran
-// into something, or if it needed far more substeps than it had. Large islands are left as they are, so that
-// a pile cannot stall a frame.
+// into something, if it needed far more substeps than it had, or if its extra work gave it energy. Large
+// islands are left as they are, so that a pile cannot stall a frame.
 #include "world/collision/strays.h"
 #include "world/step/step.h"
 #include "world/support/sort.h"
@@ -10,6 +10,7 @@ typedef struct review {
     kd_collision *found;
     kd_arena *scratch;
     kd_indices neighbours;
+    const kd_energy_balance *energies; // once they are needed
 } review;
 
 static kd_island *island_of(const review *r, uint32_t node) {
@@ -24,6 +25,7 @@ static void add_detour(const review *r, uint32_t node, kd_detour detour) {
     const kd_detour *last = kd_detour_of(r->found, node);
     detour.node = r->found->nodes[node];
     detour.margin = kd_maxf(detour.margin, last ? last->margin : 0);
+    detour.has_one_pass |= last && last->has_one_pass;
     if (last && !detour.is_capped) {
         detour.effort = last->is_capped ? last->effort : kd_maxf(detour.effort, last->effort);
         detour.is_capped = last->is_capped;
@@ -108,6 +110,19 @@ static uint8_t *count_bounces(const review *r) {
     return counts;
 }
 
+// For the spin that it ends with.
+static float tumbling_effort(const review *r, uint32_t node) {
+    return kd_effort_to_tumble(r->found->world, &r->found->sweeps[node - r->found->first_body],
+                               r->step->islands.motions[node].spin * r->found->dt);
+}
+
+static bool tumbles_too_fast(const review *r, uint32_t node) {
+    const kd_island *island = island_of(r, node);
+    return r->found->spatial_motions &&
+           tumbling_effort(r, node) > KD_EFFORT_SHORTFALL * (float)(1 << island->substep_doublings) &&
+           kd_can_take_more(island);
+}
+
 static void review_bodies(review *r) {
     const kd_collision *found = r->found;
     const kd_node_motion *motions = r->step->islands.motions;
@@ -115,7 +130,8 @@ static void review_bodies(review *r) {
     kd_indices offenders = {0};
     for (uint32_t node = found->first_body; bounces && node < found->first_kinematic; node++)
         if (island_of(r, node)->is_fresh && is_small(island_of(r, node)) &&
-            (bounces[node] > 1 || kd_unforeseen_whip(found, motions, node) > 2 * KD_MOST_UNTRACKED_WHIP ||
+            (bounces[node] > 1 || tumbles_too_fast(r, node) ||
+             kd_unforeseen_whip(found, motions, node) > 2 * KD_MOST_UNTRACKED_WHIP ||
              kd_body_ran_into_something(found, motions, node, r->scratch)))
             KD_PUSH(r->scratch, offenders, found->nodes[node]);
     kd_sort_indices(r->scratch, offenders.items, offenders.count);
@@ -125,7 +141,8 @@ static void review_bodies(review *r) {
         kd_detour detour = kd_detour_taken(found, motions, node);
         float fastest = kd_maxf(v3_length(kd_node_of(found->world, offenders.items[i])->velocity),
                                 v3_length(motions[node].velocity));
-        detour.effort = effort_for(r, fastest * found->dt, sweep->thickness);
+        detour.effort =
+            kd_maxf(effort_for(r, fastest * found->dt, sweep->thickness), tumbling_effort(r, node));
         send_body_on_detour(r, node, detour);
     }
 }
@@ -157,56 +174,62 @@ static void review_particles(review *r) {
             add_detour(r, node, kd_detour_taken(found, motions, node));
 }
 
-// How much more energy a node has than its forces and some leeway explain. A body's spin is left out.
-static float excess_energy(const kd_collision *found, kd_thing thing, const kd_node_motion *motion) {
-    const kd_node *node = kd_node_of(found->world, thing);
-    float speed = kd_scaled(found->world, KD_MOST_GAIN_SPEED);
-    float change = v3_dot(motion->velocity, motion->velocity) -
-                   (1 + KD_MOST_GAIN_SHARE) * v3_dot(node->velocity, node->velocity) - speed * speed;
-    kd_vec3 force = v3_add_scaled(node->force, node->mass, kd_gravity_on(found->world, thing));
-    if (kd_has_shape(thing))
-        force = kd_unlocked_part(kd_body_of(found->world, thing), force);
-    return node->flags & (KD_PINNED | KD_ANCHOR) ? 0 : node->mass * change / 2 - v3_dot(force, motion->shift);
+// Energy.
+
+// By more than a share of its kinetic energy, plus that of a speed. NULL if it has not, or when out of
+// memory.
+static const kd_energy_balance *gain_of(review *r, uint32_t node, float share, float speed) {
+    if (!r->energies)
+        r->energies = kd_balance_energies(r->step, r->scratch);
+    const kd_energy_balance *own = r->energies ? &r->energies[r->step->islands.island[node]] : NULL;
+    speed = kd_scaled(r->found->world, speed);
+    return own && own->gain > share * own->kinetic + own->mass * speed * speed / 2 ? own : NULL;
 }
 
-// By island. The nodes are summed in the order of their ids.
-static float *find_excess_energies(const review *r) {
-    const kd_world *world = r->found->world;
-    const kd_islands *islands = &r->step->islands;
-    float *excess = KD_TAKE(r->scratch, float, islands->list.count);
-    for (uint32_t i = 0; excess && i < world->awake_set.count; i++) {
-        uint32_t node = kd_cache_of(world, world->awake_set.items[i])->step_index;
-        if (node < r->found->first_kinematic && island_of(r, node)->substep_doublings > 0)
-            excess[islands->island[node]] +=
-                excess_energy(r->found, world->awake_set.items[i], &islands->motions[node]);
-    }
-    KD_FOR_EACH (index, KD_TABLE(world, GRAB)) {
-        const kd_grab *grab = kd_grab_at(world, index);
-        uint32_t node = kd_cache_of(world, kd_held_thing(grab))->step_index;
-        if (excess && kd_is_awake(kd_node_of(world, kd_held_thing(grab))))
-            excess[islands->island[node]] -=
-                grab->mass * kd_scaled(world, grab->strength) * v3_length(islands->motions[node].shift);
-    }
-    return excess;
+// Along the path that it had.
+static kd_detour same_way(const review *r, uint32_t node) {
+    const kd_detour *last = kd_detour_of(r->found, node);
+    kd_vec3 travel = v3_scale(r->found->dt, kd_node_of(r->found->world, r->found->nodes[node])->velocity);
+    return last ? *last : (kd_detour){.travel = travel, .margin = KD_SPARE_TRAVEL * v3_largest(travel)};
 }
 
-static void review_energy(review *r) {
-    const kd_collision *found = r->found;
-    const float *excess = NULL;
-    for (uint32_t node = 0; node < found->first_body; node++) {
+static void review_substep_energy(review *r) {
+    for (uint32_t node = 0; node < r->found->first_body; node++) {
         const kd_island *island = island_of(r, node);
         if (!island->is_fresh || island->is_retried || island->substep_doublings == 0 ||
-            !(excess = excess ? excess : find_excess_energies(r)) ||
-            excess[r->step->islands.island[node]] <= 0)
+            !gain_of(r, node, KD_MOST_GAIN_SHARE, KD_MOST_GAIN_SPEED))
             continue;
-        const kd_detour *last = kd_detour_of(found, node);
-        kd_vec3 travel = v3_scale(found->dt, kd_node_of(found->world, found->nodes[node])->velocity);
-        kd_detour detour =
-            last ? *last : (kd_detour){.travel = travel, .margin = KD_SPARE_TRAVEL * v3_largest(travel)};
+        kd_detour detour = same_way(r, node);
         detour.effort = kd_maxf((float)(1 << island->substep_doublings) / 4, 1);
         detour.is_capped = true;
         add_detour(r, node, detour);
         island_of(r, node)->is_fresh = false; // its strays mean nothing
+    }
+}
+
+// Passes keep what has bounced parting at given speeds, which in a wedge or through a lever may take any
+// energy. With one pass there are only collisions of two things alone, which give none.
+static void review_bounce_energy(review *r) {
+    const kd_world *world = r->found->world;
+    bool any = false;
+    for (const kd_island *island = r->step->islands.list.items; island < KD_END(r->step->islands.list);
+         island++)
+        any |= island->is_fresh && island->may_bounce && island->pass_doublings > 0;
+    for (uint32_t i = 0; any && i < world->awake_set.count; i++) {
+        uint32_t node = kd_cache_of(world, world->awake_set.items[i])->step_index;
+        kd_island *island =
+            node >= r->found->first_body && node < r->found->first_kinematic ? island_of(r, node) : NULL;
+        if (!island || !island->is_fresh || !island->may_bounce || island->pass_doublings == 0 ||
+            !is_small(island))
+            continue;
+        const kd_energy_balance *gained =
+            gain_of(r, node, KD_MOST_BOUNCE_GAIN_SHARE, KD_MOST_BOUNCE_GAIN_SPEED);
+        if (!gained || gained->is_driven)
+            continue;
+        kd_detour detour = same_way(r, node);
+        detour.has_one_pass = true;
+        add_detour(r, node, detour);
+        island->is_fresh = false;
     }
 }
 
@@ -227,7 +250,8 @@ static void review_effort(review *r) {
 bool kd_review_attempt(kd_step *step) {
     review r = {step, &step->found, kd_job_pool_scratch(&step->world->jobs)};
     uint32_t before = step->detours.count;
-    review_energy(&r);
+    review_substep_energy(&r);
+    review_bounce_energy(&r);
     review_effort(&r);
     review_bodies(&r);
     review_particles(&r);

@@ -29,11 +29,22 @@ bool kd_build_islands(kd_step *step, bool again);
 // Part of that: gives each island its substeps and passes.
 void kd_choose_effort(kd_step *step);
 bool kd_can_take_more(const kd_island *island);
+// That a body needs to turn by this angle in a step, if it has no axis of symmetry.
+float kd_effort_to_tumble(const kd_world *world, const kd_sweep *sweep, float angle);
 
 // The KD_DOUBLINGS and KD_EASY_STEPS that a node keeps, given its flags and the effort that it needed.
 uint32_t kd_effort_flags_after(const kd_island *island, uint32_t flags, float effort);
 
 kd_status kd_solve_islands(kd_step *step);
+
+typedef struct kd_energy_balance {
+    float mass, kinetic; // as the step began
+    float gain;
+    bool is_driven; // by a motor or something kinematic, whose work is not counted
+} kd_energy_balance;
+
+// By island, for those that had extra substeps or passes. NULL when out of memory.
+kd_energy_balance *kd_balance_energies(const kd_step *step, kd_arena *memory);
 
 // Marks the islands that must be solved again, and adds their detours. True if there are any.
 bool kd_review_attempt(kd_step *step);

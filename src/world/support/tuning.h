@@ -163,6 +163,9 @@
 // Passes over an island's links, and over its contacts with bodies, while any push is deeper than the slop.
 #define KD_CONTACT_ROUNDS 4
 
+// Radians in a substep, up to which solids are swept against the turning of a free body.
+#define KD_MOST_SWEPT_TURN 0.25f
+
 // A link that is pressed next to its pin is a lever, which would fling its free end. So it yields at least
 // this share of what it would at that end.
 #define KD_LEAST_LEVERAGE 0.02f
@@ -268,7 +271,7 @@
 // The damping of a ragdoll as a whole, as a share of that of its joints.
 #define KD_WHOLE_RAGDOLL_DAMPING 0.5f
 // Below this speed, so much of that damping keeps its force. It is little beside the weight of a limb.
-#define KD_LEAST_DAMPED_SPEED 0.1f
+#define KD_LEAST_DAMPED_SPEED 0.25f
 #define KD_MOST_DRY_DAMPING 2.5f
 // Skin friction: the drag of cloth edge on, as a share of that face on.
 #define KD_EDGE_ON_DRAG 0.02f
@@ -392,6 +395,9 @@
 // its substeps.
 #define KD_MOST_GAIN_SHARE 0.1f
 #define KD_MOST_GAIN_SPEED 2.0f
+// The same for an island whose bounces have had passes, which then gets one.
+#define KD_MOST_BOUNCE_GAIN_SHARE 0.01f
+#define KD_MOST_BOUNCE_GAIN_SPEED 0.3f
 // How far a stray may go into something before that counts, as a share of the thinner's thickness: with no
 // restitution, and with 1.
 #define KD_MOST_MISSED_DEPTH 0.4f
@@ -403,6 +409,8 @@
 #define KD_LEAST_SLENDERNESS 6.0f
 #define KD_MOST_UNTRACKED_WHIP 2.0f
 #define KD_MOST_WHIP 1.0f
+// Radians in a substep, up to which a body with three different moments keeps its energy as it tumbles.
+#define KD_MOST_TUMBLE 0.5f
 // From this restitution on, two bounces in one step are taken in their true order.
 #define KD_LIVELY_RESTITUTION 0.3f
 // A detour's margin, as a share of how much the travel in a step changed.
