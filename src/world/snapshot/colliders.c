@@ -51,17 +51,10 @@ static kd_status get_differences(kd_reader *in, uint64_t words[WORDS], size_t st
     return KD_OK;
 }
 
-static inline bool is_record(const void *record, const uint64_t words[WORDS]) {
-    uint64_t differences = 0;
-    for (size_t i = 0; i < WORDS; i++)
-        differences |= word_of(record, i) ^ words[i];
-    return differences == 0;
-}
-
 static inline kd_status note_if_changed(kd_collider_changes *changes, uint32_t index,
                                         const uint64_t words[WORDS]) {
     const kd_table *present = KD_TABLE(changes->world, COLLIDER);
-    if (index < present->count && is_record(kd_table_slot(present, index), words))
+    if (index < present->count && memcmp(kd_table_slot(present, index), words, sizeof(kd_body)) == 0)
         return KD_OK;
     if (!KD_POOL_RESERVE(changes->world, changes->list, (size_t)changes->list.count + 1))
         return kd_out_of_memory();
