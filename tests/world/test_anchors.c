@@ -147,3 +147,33 @@ TEST(a_box_that_a_rope_pulls_does_not_creep) {
     EXPECT_NEAR(motion_of(world, box).position.x, 0, 0.00025);
     kd_world_destroy(world);
 }
+
+static void hang_by_loose_links(kd_world *world, kd_id body, kd_vec3 point) {
+    kd_id last = add_pin(world, (kd_vec3){0});
+    for (int i = 1; i <= 20; i++) {
+        kd_id next = add_particle(world, v3_scale((float)i / 20, point), 0.1f);
+        add_link(world, link_def(last, next));
+        last = next;
+    }
+    EXPECT_OK(kd_world_attach(world, last, body));
+}
+
+TEST(a_ball_swings_from_a_rope_that_is_tied_to_its_centre) {
+    for (int i = 0; i < 4; i++) {
+        kd_world *world = make_world(def_in(2 + i % 2));
+        kd_body_def def = body_def(kd_shape_sphere(0.5f), 2, 0);
+        def.mass = 50;
+        kd_id ball = add_body(world, def);
+        if (i < 2)
+            hang(world, ball, (kd_vec3){0}, def.position);
+        else
+            hang_by_loose_links(world, ball, def.position);
+        for (int step = 0; step < 240; step++) {
+            run_for(world, DT);
+            EXPECT_NEAR(v3_length(motion_of(world, ball).position), 1.95, 0.06);
+            EXPECT_NEAR(motion_of(world, ball).spin.z, 0, 1e-3);
+            EXPECT_NEAR(kd_world_energy(world), 0, 0.05 * 50 * G * 2);
+        }
+        kd_world_destroy(world);
+    }
+}

@@ -15,8 +15,9 @@ KD_BEGIN_API
 /// then on it goes where the body goes, and the body takes whatever pulls or pushes on it.
 ///
 /// An anchor stops being a pin, and adds no mass or weight to its body. That body does not collide with it,
-/// its links or the particles at their other ends. The rest of a rope does, so fix one at the surface, or
-/// give both the same filter group.
+/// its links or the particles at their other ends. The rest of a rope or a cloth does, so it can be wound on
+/// a drum; unless the anchor lies well inside, as at the centre of a wrecking ball. That is by more than half
+/// a link, or an eighth of the body's thickness.
 ///
 /// An anchor reads as pinned while its body is kinematic. A force or an impulse on it acts on the body; to
 /// teleport it, pin it or set its velocity is an error, and doing so to its object leaves it out. It is an

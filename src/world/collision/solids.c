@@ -126,7 +126,58 @@ static bool is_anchor_of(const kd_particle *particle, kd_thing body) {
     return particle->flags & KD_ANCHOR && kd_body_thing(particle->anchor_body) == body;
 }
 
-// A body meets neither its anchors, nor their links, nor the particles at the other ends of those.
+// Whether it lies deep in its body, beside that or its own links.
+static bool is_buried(const kd_world *world, kd_thing anchor) {
+    const kd_particle *particle = kd_node_of(world, anchor);
+    const kd_geometry *geometry = kd_geometry_of(world, kd_body_at(world, particle->anchor_body));
+    float depth = 0, room = kd_extent_of(world, kd_body_at(world, particle->anchor_body))->inner_radius / 4;
+    KD_FOR_EACH_PART (item, geometry, kd_aabb_between(particle->anchor_arm, particle->anchor_arm)) {
+        kd_part part = kd_geometry_part(geometry, item);
+        depth = kd_maxf(-kd_point_distance(&part, particle->anchor_arm).distance, depth);
+    }
+    KD_FOR_EACH_EDGE (edge, world, anchor, KD_LINK_EDGES)
+        room = kd_minf(link_of(world, edge)->max_length / 2 - link_of(world, edge)->radius, room);
+    return depth > kd_maxf(room, KD_PUT_DOWN_DEPTH_IN_SKINS * kd_skin(world));
+}
+
+// Whether an unbranched run of links, which begins with this edge, reaches a particle within a length.
+static bool leads_to(const kd_world *world, const kd_edge *edge, kd_thing particle, float length) {
+    for (int links = 0; length > 0 && links < KD_MOST_BURIED_LINKS; links++) {
+        kd_thing next = kd_next_node(world, edge), link = edge->constraint;
+        if (next == particle || kd_node_cache_of(world, next)->degrees[KD_LINK_EDGES] != 2)
+            return next == particle;
+        length -= link_of(world, edge)->max_length;
+        KD_FOR_EACH_EDGE (other, world, next, KD_LINK_EDGES)
+            edge = other->constraint == link ? edge : other;
+    }
+    return false;
+}
+
+// Whether it is of the anchor's object; or, if that is loose, on a run of links from it that could be in its
+// body.
+static bool hangs_from(const kd_world *world, const kd_solid *solid, kd_thing anchor, const kd_body *body) {
+    uint32_t owner = kd_slot_of(world, anchor)->owner;
+    if (owner != KD_NONE)
+        return owner == kd_solid_source(world, solid)->slot.owner;
+    KD_FOR_EACH_EDGE (edge, world, anchor, KD_LINK_EDGES)
+        for (int end = 0; end < solid->count; end++)
+            if (leads_to(world, edge, kd_particle_thing(solid->ends[end]),
+                         2 * kd_extent_of(world, body)->reach))
+                return true;
+    return false;
+}
+
+static bool is_tied_inside(const kd_world *world, const kd_solid *solid, kd_thing body) {
+    KD_FOR_EACH_EDGE (edge, world, body, KD_OTHER_EDGES)
+        if (kd_thing_kind(edge->constraint) == KD_KIND_PARTICLE &&
+            hangs_from(world, solid, edge->constraint, kd_body_of(world, body)) &&
+            is_buried(world, edge->constraint))
+            return true;
+    return false;
+}
+
+// A body meets neither its anchors, nor their links, nor the particles at the other ends of those. Nor does
+// it meet what is tied deep inside it, since its links would pull that in as contacts pushed it out.
 static bool is_tied_to(const kd_world *world, const kd_solid *solid, kd_thing body) {
     for (int i = 0; i < solid->count; i++)
         if (is_anchor_of(kd_particle_at(world, solid->ends[i]), body))
@@ -135,16 +186,16 @@ static bool is_tied_to(const kd_world *world, const kd_solid *solid, kd_thing bo
         KD_FOR_EACH_EDGE (edge, world, solid->thing, KD_LINK_EDGES)
             if (is_anchor_of(kd_node_of(world, kd_next_node(world, edge)), body))
                 return true;
-    return false;
+    return is_tied_inside(world, solid, body);
 }
 
-// Planes and sensors are left to the ends of a link or a triangle.
 // The rope that a mover hangs from is the object of its particle, or else all that is loose.
 static bool is_held_by(const kd_world *world, const kd_solid *solid, kd_thing mover) {
     const kd_particle *held = kd_rope_of(world, kd_mover_of(world, kd_thing_index(mover)));
     return held && held->slot.owner == kd_solid_source(world, solid)->slot.owner;
 }
 
+// Planes and sensors are left to the ends of a link or a triangle.
 bool kd_solid_may_meet(const kd_world *world, const kd_solid *solid, kd_thing other) {
     const kd_body *body = kd_body_of(world, other);
     bool senses = body->node.flags & KD_SENSOR;

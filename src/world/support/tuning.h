@@ -35,6 +35,9 @@
 // What sleeps this near to something pinned may be resting on it. It is above any margin at rest.
 #define KD_WAKING_RANGE 0.05f
 
+// Loose links that are tied inside a body pass through it, for its width or for this many.
+#define KD_MOST_BURIED_LINKS 64
+
 // A one-way surface stops what meets it within 60 degrees of its side, and is no deeper in it than this.
 #define KD_LEAST_ONE_WAY_COSINE 0.5f
 #define KD_ONE_WAY_DEPTH_IN_SKINS 3
