@@ -1,5 +1,6 @@
 // Things that spin with no drag keep their speed.
 #include "tests/world/joints.h"
+#include "tests/world/seeded.h"
 #include "tests/world/weightless.h"
 
 // A rigid rotation about the origin, in the plane of two unit vectors.
@@ -137,5 +138,33 @@ TEST(a_flail_of_hinged_planks) {
             last = plank;
         }
         expect_energy_kept(world, 0.015);
+    }
+}
+
+// The rods are tied off its centre, so their tension spins it to and fro.
+TEST(a_light_body_between_two_rods_gains_no_energy_as_its_load_snaps_them_taut) {
+    FOR_EACH_SEED (seed, 24) {
+        kd_random random = {(uint64_t)seed};
+        kd_world *world = make_world(def_in(2));
+        kd_vec3 from = {0, 3};
+        kd_id last = 0;
+        for (int i = 0; i < 2; i++) {
+            kd_body_def def =
+                body_def(kd_shape_sphere(0.15f), from.x + 0.7f, from.y + draw(&random, -0.2, 0.3));
+            def.mass = i == 0 ? 0.1f : draw(&random, 5, 15);
+            def.velocity = (kd_vec3){5, -2.5f};
+            kd_joint_def rod = joint_def(KD_JOINT_DISTANCE, add_body(world, def), last,
+                                         def.position.x - 0.07f, def.position.y);
+            rod.anchor_b = from;
+            add_joint(world, rod);
+            from = def.position;
+            last = rod.a;
+        }
+        double first = kd_world_energy(world);
+        for (int step = 0; step < 120; step++) {
+            run_for(world, DT);
+            EXPECT_THAT(kd_world_energy(world) < 1.25 * first, "seed %d, step %d", seed, step);
+        }
+        kd_world_destroy(world);
     }
 }

@@ -52,7 +52,7 @@ kd_energy_balance *kd_balance_energies(const kd_step *step, kd_arena *memory) {
         uint32_t node = kd_cache_of(world, world->awake_set.items[i])->step_index;
         const kd_island *island =
             node < step->found.first_kinematic ? &islands->list.items[islands->island[node]] : NULL;
-        if (island && island->substep_doublings + island->pass_doublings > 0)
+        if (island && (island->substep_doublings + island->pass_doublings > 0 || island->has_direct_joints))
             add_node(step, node, &sums[islands->island[node]]);
     }
     KD_FOR_EACH (index, KD_TABLE(world, GRAB)) {

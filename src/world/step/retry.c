@@ -1,5 +1,5 @@
 // Judges an attempt at a step. An island is solved again if one of its nodes left its expected path and ran
-// into something, if it needed far more substeps than it had, or if its extra work gave it energy. Large
+// into something, if it needed far more substeps than it had, or if it gained energy. Large
 // islands are left as they are, so that a pile cannot stall a frame.
 #include "world/collision/strays.h"
 #include "world/step/step.h"
@@ -176,14 +176,17 @@ static void review_particles(review *r) {
 
 // Energy.
 
-// By more than a share of its kinetic energy, plus that of a speed. NULL if it has not, or when out of
-// memory.
-static const kd_energy_balance *gain_of(review *r, uint32_t node, float share, float speed) {
+// Of a node's island; all zero when out of memory.
+static kd_energy_balance balance_of(review *r, uint32_t node) {
     if (!r->energies)
         r->energies = kd_balance_energies(r->step, r->scratch);
-    const kd_energy_balance *own = r->energies ? &r->energies[r->step->islands.island[node]] : NULL;
+    return r->energies ? r->energies[r->step->islands.island[node]] : (kd_energy_balance){0};
+}
+
+// A share of its kinetic energy, plus that of a speed.
+static float leeway_of(const review *r, kd_energy_balance balance, float share, float speed) {
     speed = kd_scaled(r->found->world, speed);
-    return own && own->gain > share * own->kinetic + own->mass * speed * speed / 2 ? own : NULL;
+    return share * balance.kinetic + balance.mass * speed * speed / 2;
 }
 
 // Along the path that it had.
@@ -196,8 +199,10 @@ static kd_detour same_way(const review *r, uint32_t node) {
 static void review_substep_energy(review *r) {
     for (uint32_t node = 0; node < r->found->first_body; node++) {
         const kd_island *island = island_of(r, node);
-        if (!island->is_fresh || island->is_retried || island->substep_doublings == 0 ||
-            !gain_of(r, node, KD_MOST_GAIN_SHARE, KD_MOST_GAIN_SPEED))
+        if (!island->is_fresh || island->is_retried || island->substep_doublings == 0)
+            continue;
+        kd_energy_balance balance = balance_of(r, node);
+        if (balance.gain <= leeway_of(r, balance, KD_MOST_GAIN_SHARE, KD_MOST_GAIN_SPEED))
             continue;
         kd_detour detour = same_way(r, node);
         detour.effort = kd_maxf((float)(1 << island->substep_doublings) / 4, 1);
@@ -222,14 +227,37 @@ static void review_bounce_energy(review *r) {
         if (!island || !island->is_fresh || !island->may_bounce || island->pass_doublings == 0 ||
             !is_small(island))
             continue;
-        const kd_energy_balance *gained =
-            gain_of(r, node, KD_MOST_BOUNCE_GAIN_SHARE, KD_MOST_BOUNCE_GAIN_SPEED);
-        if (!gained || gained->is_driven)
+        kd_energy_balance balance = balance_of(r, node);
+        if (balance.is_driven ||
+            balance.gain <= leeway_of(r, balance, KD_MOST_BOUNCE_GAIN_SHARE, KD_MOST_BOUNCE_GAIN_SPEED))
             continue;
         kd_detour detour = same_way(r, node);
         detour.has_one_pass = true;
         add_detour(r, node, detour);
         island->is_fresh = false;
+    }
+}
+
+// A light body that heavy ones snap taut swings too fast for its substeps, and energy jumps either way. A
+// spring or a damper may be the cause instead, so more are tried only once.
+static void review_linkage_energy(review *r) {
+    const kd_islands *islands = &r->step->islands;
+    for (const kd_assembly *assembly = islands->assemblies.items; assembly < KD_END(islands->assemblies);
+         assembly++) {
+        kd_island *island = &islands->list.items[assembly->island];
+        if (!assembly->is_direct || !island->is_fresh || !is_small(island) || !kd_can_take_more(island))
+            continue;
+        kd_thing body =
+            KD_PLAN_ITEMS(assembly->plan, kd_thing, KD_PLAN_NODES)[assembly->plan->free_particles];
+        uint32_t node = kd_cache_of(r->found->world, body)->step_index;
+        kd_detour detour = same_way(r, node);
+        kd_energy_balance balance = balance_of(r, node);
+        float error = island->has_contacts_of_bodies ? balance.gain : fabsf(balance.gain);
+        if (balance.is_driven || detour.effort >= KD_EFFORT_FOR_A_SNAP ||
+            error <= leeway_of(r, balance, KD_MOST_GAIN_SHARE, KD_MOST_LINKAGE_GAIN_SPEED))
+            continue;
+        detour.effort = KD_EFFORT_FOR_A_SNAP * (float)(1 << island->substep_doublings);
+        add_detour(r, node, detour);
     }
 }
 
@@ -250,8 +278,12 @@ static void review_effort(review *r) {
 bool kd_review_attempt(kd_step *step) {
     review r = {step, &step->found, kd_job_pool_scratch(&step->world->jobs)};
     uint32_t before = step->detours.count;
+    for (const kd_assembly *each = step->islands.assemblies.items; each < KD_END(step->islands.assemblies);
+         each++)
+        step->islands.list.items[each->island].has_direct_joints |= each->is_direct;
     review_substep_energy(&r);
     review_bounce_energy(&r);
+    review_linkage_energy(&r);
     review_effort(&r);
     review_bodies(&r);
     review_particles(&r);

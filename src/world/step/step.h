@@ -43,7 +43,7 @@ typedef struct kd_energy_balance {
     bool is_driven; // by a motor or something kinematic, whose work is not counted
 } kd_energy_balance;
 
-// By island, for those that had extra substeps or passes. NULL when out of memory.
+// By island, for those that had extra substeps or passes, or direct joints. NULL when out of memory.
 kd_energy_balance *kd_balance_energies(const kd_step *step, kd_arena *memory);
 
 // Marks the islands that must be solved again, and adds their detours. True if there are any.

@@ -398,7 +398,11 @@
 // its substeps.
 #define KD_MOST_GAIN_SHARE 0.1f
 #define KD_MOST_GAIN_SPEED 2.0f
-// The same for an island whose bounces have had passes, which then gets one.
+// With that share: the speed for an island whose joints are solved directly, which gets so many times its
+// substeps.
+#define KD_MOST_LINKAGE_GAIN_SPEED 1.0f
+#define KD_EFFORT_FOR_A_SNAP 8.0f
+// Both for an island whose bounces have had passes, which then gets one.
 #define KD_MOST_BOUNCE_GAIN_SHARE 0.01f
 #define KD_MOST_BOUNCE_GAIN_SPEED 0.3f
 // How far a stray may go into something before that counts, as a share of the thinner's thickness: with no
