@@ -48,7 +48,6 @@ void kd_find_sweep(const kd_world *world, kd_thing thing, float dt, kd_sweep *sw
     sweep->is_round = extent->is_round;
     sweep->has_joints =
         kd_thing_kind(thing) == KD_KIND_BODY && kd_is_constrained(kd_node_cache_of(world, thing));
-
     sweep->has_surfaces = body->surfaces != 0;
     sweep->drops_through = flags & KD_DROPS_THROUGH;
     sweep->is_mover = kd_is_mover(body);

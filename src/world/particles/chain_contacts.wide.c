@@ -14,9 +14,10 @@
 #define GRIP_TOLERANCE 0.05
 #define SAME_SIDE 0.7f  // the least cosine between normals that belong to one touch
 #define IDLE_SHARE 0.1f // of a body, for a contact that is not active, against 1 for one that is
-#define MOST_CURVING                                                                                         \
-    0.5f // of the travel; more means that the push is not helping, and would grow without bound
 #define MOST_RELEASES 6 // in a substep; more would be a cycle
+
+// As a share of the travel. More means that the push is not helping, and would grow without bound.
+#define MOST_CURVING 0.5f
 
 struct kd_chain_contacts {
     KD_LIST(kd_chain_contact) list;

@@ -72,6 +72,10 @@ static kd_vec3 relative_travel(const kd_group *group, const kd_contact *contact)
     return sum;
 }
 
+static kd_vec3 part_along_surface(const kd_contact *contact, kd_vec3 v) {
+    return v3_add_scaled(v, -v3_dot(v, contact->normal), contact->normal);
+}
+
 // How the two sides move apart after a unit impulse.
 static kd_vec3 response(const kd_group *group, const kd_contact *contact, float own, kd_vec3 impulse) {
     kd_vec3 of_solids = v3_scale(own, impulse);
@@ -87,8 +91,7 @@ static inline kd_vec3 impulse_for(const kd_group *group, const kd_contact *conta
     kd_vec3 normal = contact->normal, to_normal = response(group, contact, own, normal);
     float nn = v3_dot(normal, to_normal), plain = outward / nn,
           grip = contact->material.friction * kd_maxf(outward, 0);
-    slide = v3_add_scaled(slide, plain, to_normal);
-    slide = v3_add_scaled(slide, -v3_dot(slide, normal), normal);
+    slide = part_along_surface(contact, v3_add_scaled(slide, plain, to_normal));
     float speed = grip > 0 ? v3_length(slide) : 0;
     if (!(speed > 1e-18f))
         return v3_scale(plain, normal);
@@ -125,10 +128,6 @@ static void make_firm(const kd_group *group, kd_contact *contact, const kd_penet
         kd_without_negative_zeros(kd_place_round(kd_place_add(group->origin[first], surface)));
     contact->report.normal = kd_without_negative_zeros(contact->normal);
     contact->report.speed = kd_maxf(-v3_dot(contact->normal, relative_velocity(group, contact)), 0) + 0.0f;
-}
-
-static kd_vec3 part_along_surface(const kd_contact *contact, kd_vec3 v) {
-    return v3_add_scaled(v, -v3_dot(v, contact->normal), contact->normal);
 }
 
 static kd_vec3 slip_of(const kd_group *group, const kd_contact *contact) {
@@ -215,7 +214,6 @@ float kd_bounce_contact(kd_group *group, kd_contact *contact, const kd_penetrati
     if (!contact->report.is_firm)
         make_firm(group, contact, hit, radius);
     float leaving = contact->material.restitution * came;
-
     contact->body_speed = v3_dot(contact->normal, body_velocity(group, contact));
     kd_vec3 impulse = impulse_for(group, contact, own, closing + leaving, velocity),
             push = v3_scale(group->h, impulse);

@@ -226,16 +226,18 @@ static void relax_target_contacts(kd_particle_contacts *all, uint32_t begin, uin
         kd_target_contact *on = &targets->contacts.items[i];
         kd_penetration hit;
         on->contact.report.pair.allowance = on->was_put_down ? on->contact.overlap : 0;
-        if (kd_is_pressed(&on->contact) && on->contact.body != KD_NONE)
-            kd_update_carry(targets, on);
-        if (kd_is_pressed(&on->contact))
+        if (kd_is_pressed(&on->contact)) {
+            if (on->contact.body != KD_NONE)
+                kd_update_carry(targets, on);
             kd_relax_contact(targets->group, &on->contact, &all->parting, &all->damper);
-        else if (kd_is_sensed(on) && !on->contact.report.is_firm && kd_hit_target(targets, on, &hit))
+        } else if (kd_is_sensed(on) && !on->contact.report.is_firm && kd_hit_target(targets, on, &hit)) {
             kd_press(targets->group, &on->contact, &hit, on->radius);
+        }
     }
 }
 
-static void keep_leaving(kd_targets *targets, bool is_last_pass) {
+// Between the relaxing passes of the bodies, which may undo what a contact has done.
+static void hold_on_bodies(kd_targets *targets, bool is_last_pass) {
     for (uint32_t i = 0; i < targets->body_contact_count; i++) {
         kd_target_contact *on = &targets->contacts.items[i];
         if ((on->contact.leaving > 0 || on->contact.push > 0) && targets->group->task->passes > 1)
@@ -248,7 +250,7 @@ static void keep_leaving(kd_targets *targets, bool is_last_pass) {
 
 void kd_relax_particle_contacts(kd_particle_contacts *all, bool is_last_pass) {
     kd_targets *targets = &all->targets;
-    keep_leaving(targets, is_last_pass);
+    hold_on_bodies(targets, is_last_pass);
     if (!is_last_pass)
         return;
     kd_mark_anchors(&all->attachments, targets->group->velocity);

@@ -109,7 +109,6 @@ static void place_entries(kd_contact_solver *solver) {
 
 // A colour takes one contact here and one there.
 KD_ALWAYS_INLINE void prefetch_batch(const kd_contact_solver *solver, uint32_t index) {
-
     for (uint32_t lane = 0; lane < KD_BATCH; lane++) {
         uint32_t entry = solver->entry_in[(size_t)index * KD_BATCH + lane];
         const kd_body_contact *contact = solver->entries[entry == KD_NONE ? 0 : entry].contact;

@@ -31,11 +31,11 @@ static kd_vec3 relative_at(const kd_twist *twists, const kd_vec3 *arms) {
 
 static float unearned_speed(const meeting *both, const kd_vec3 *arms) {
     const kd_group *group = both->group;
+    if (both->states[0] >= group->bodies.free_count)
+        return 0;
     float a = kd_body_mobility(group, both->states[0]).unlocked,
           b = kd_body_mobility(group, both->states[1]).unlocked;
     int light = b > a;
-    if (both->states[0] >= group->bodies.free_count)
-        return 0;
     const kd_twist *twist = &both->twists[light];
     float speed = v3_dot(both->normal, v3_add(twist->velocity, v3_cross(twist->spin, arms[light])));
     return kd_unearned_speed(light ? -speed : speed, kd_minf(a, b) / kd_maxf(a, b));

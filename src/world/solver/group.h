@@ -63,11 +63,10 @@ typedef struct kd_island {
     uint32_t task, place; // its task, and its place among that task's islands
     uint8_t substep_doublings, pass_doublings;
     bool has_bodies, has_contacts_of_bodies;
-    bool has_direct_joints; // set once it is solved
-    bool may_bounce;        // something off a free body
-    bool is_capped;         // a detour has set its substeps
-    bool is_fresh;          // it is solved in this attempt at the step
-    bool is_retried;        // and must be in the next
+    bool may_bounce; // something off a free body
+    bool is_capped;  // a detour has set its substeps
+    bool is_fresh;   // it is solved in this attempt at the step
+    bool is_retried; // and must be in the next
     uint8_t traits;
     float unrest; // the squared speeds of its nodes that accelerate, less those of the others
     kd_thing first_sleeper;

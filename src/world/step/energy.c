@@ -48,17 +48,23 @@ kd_energy_balance *kd_balance_energies(const kd_step *step, kd_arena *memory) {
     const kd_world *world = step->world;
     const kd_islands *islands = &step->islands;
     kd_energy_balance *sums = KD_TAKE(memory, kd_energy_balance, islands->list.count);
-    for (uint32_t i = 0; sums && i < world->awake_set.count; i++) {
+    bool *is_direct = KD_TAKE(memory, bool, islands->list.count);
+    if (!sums || !is_direct)
+        return NULL;
+    for (const kd_assembly *each = islands->assemblies.items; each < KD_END(islands->assemblies); each++)
+        is_direct[each->island] |= each->is_direct;
+    for (uint32_t i = 0; i < world->awake_set.count; i++) {
         uint32_t node = kd_cache_of(world, world->awake_set.items[i])->step_index;
         const kd_island *island =
             node < step->found.first_kinematic ? &islands->list.items[islands->island[node]] : NULL;
-        if (island && (island->substep_doublings + island->pass_doublings > 0 || island->has_direct_joints))
+        if (island &&
+            (island->substep_doublings + island->pass_doublings > 0 || is_direct[islands->island[node]]))
             add_node(step, node, &sums[islands->island[node]]);
     }
     KD_FOR_EACH (index, KD_TABLE(world, GRAB)) {
         const kd_grab *grab = kd_grab_at(world, index);
         uint32_t node = kd_cache_of(world, kd_held_thing(grab))->step_index;
-        if (sums && kd_is_awake(kd_node_of(world, kd_held_thing(grab))))
+        if (kd_is_awake(kd_node_of(world, kd_held_thing(grab))))
             sums[islands->island[node]].gain -=
                 grab->mass * kd_scaled(world, grab->strength) * v3_length(islands->motions[node].shift);
     }

@@ -1,6 +1,6 @@
 // Judges an attempt at a step. An island is solved again if one of its nodes left its expected path and ran
-// into something, if it needed far more substeps than it had, or if it gained energy. Large
-// islands are left as they are, so that a pile cannot stall a frame.
+// into something, if it needed far more substeps than it had, or if its energy went wrong. Large islands are
+// left as they are, so that a pile cannot stall a frame.
 #include "world/collision/strays.h"
 #include "world/step/step.h"
 #include "world/support/sort.h"
@@ -278,9 +278,6 @@ static void review_effort(review *r) {
 bool kd_review_attempt(kd_step *step) {
     review r = {step, &step->found, kd_job_pool_scratch(&step->world->jobs)};
     uint32_t before = step->detours.count;
-    for (const kd_assembly *each = step->islands.assemblies.items; each < KD_END(step->islands.assemblies);
-         each++)
-        step->islands.list.items[each->island].has_direct_joints |= each->is_direct;
     review_substep_energy(&r);
     review_bounce_energy(&r);
     review_linkage_energy(&r);
